@@ -1,0 +1,35 @@
+"""Classifiers that may answer with a set of classes.
+
+Names load on first use, so that a sweep or the dashboard starts without waiting for scikit-learn.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Dataset": "data.dataset",
+    "load_dataset": "data.catalog",
+    "make_learner": "learners.registry",
+    "Posteriors": "posteriors.table",
+    "cross_val_posteriors": "posteriors.cross_validation",
+    "predict_sets": "sets.fbeta",
+    "entry_points": "sets.fbeta",
+    "binary_band": "sets.band",
+    "score_sets": "scoring.scores",
+    "sweep": "scoring.sweep",
+    "NondeterministicClassifier": "estimators.nondeterministic",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ndcore' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"ndcore.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

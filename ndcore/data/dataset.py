@@ -1,0 +1,25 @@
+"""A table to learn from."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features and labels, row for row.
+
+    ``X`` holds only the columns to learn from: numbers as numbers, words as strings or categoricals, and
+    ordered words as ordered categoricals. ``y`` is an ordered categorical when the classes have an order.
+    ``groups`` names the patient, speaker or other unit that each row belongs to.
+    """
+
+    X: pd.DataFrame
+    y: pd.Series
+    groups: pd.Series | None = None
+    name: str = "data"
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the classes have an order, so that intervals make sense."""
+        return isinstance(self.y.dtype, pd.CategoricalDtype) and bool(self.y.dtype.ordered)

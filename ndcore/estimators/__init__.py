@@ -1,0 +1,1 @@
+"""scikit-learn classifiers that answer with sets."""

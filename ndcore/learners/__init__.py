@@ -1,0 +1,1 @@
+"""Classifiers that give probabilities, with their preprocessing."""

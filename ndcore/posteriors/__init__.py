@@ -1,0 +1,1 @@
+"""Held-out probabilities, from cross-validation or from a user's file."""

@@ -1,0 +1,65 @@
+"""What counts as a table of probabilities and its true columns."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ndcore.arrays import Floats, Ints
+
+
+def sum_tolerance(k: int) -> float:
+    """How far from 1 a row may sum: what rounding each of k values to two decimals can do, up to 0.15."""
+    return min(0.005 * k, 0.15) + 1e-6
+
+
+def as_table(proba: ArrayLike) -> Floats:
+    """``proba`` as a float matrix, without a copy where it is one. Values are left to ``row_sums``."""
+    try:
+        table = np.asarray(proba)
+        if table.dtype != np.float32:
+            table = np.asarray(table, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Probabilities must be a table of numbers: {error}") from None
+    if table.ndim != 2 or table.shape[1] == 0:
+        raise ValueError(
+            f"Probabilities need one row a case and one column a class, but their shape is {table.shape}."
+        )
+    return table
+
+
+def row_sums(block: Floats, first_row: int = 0) -> Floats:
+    """Each row's sum, after checking that the rows are probabilities. Errors count rows from ``first_row``."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        sums = np.einsum("ij->i", block, dtype=np.float64)
+    tolerance = sum_tolerance(block.shape[1])
+    if len(block) and not (block.min() >= 0 and sums.min() >= 1 - tolerance and sums.max() <= 1 + tolerance):
+        i = int(np.argmax(~(np.abs(sums - 1) <= tolerance) | (block < 0).any(axis=1)))
+        if not np.isfinite(block[i]).all():
+            fault = "has a missing or infinite value"
+        elif block[i].min() < 0:
+            fault = f"has a negative value, {block[i].min():g}"
+        else:
+            fault = f"sums to {sums[i]:g}, not 1. Is a class's column missing?"
+        raise ValueError(f"Row {first_row + i} of the probabilities {fault}{'' if fault[-1] == '?' else '.'}")
+    return sums
+
+
+def check_proba(proba: ArrayLike, first_row: int = 0) -> Floats:
+    """A checked copy of ``proba`` in which every row sums to 1."""
+    table = as_table(proba)
+    return table / row_sums(table, first_row)[:, None]
+
+
+def check_truth(y: ArrayLike, shape: tuple[int, ...]) -> Ints:
+    """``y`` as one column number for each row of a table of this shape."""
+    truth = np.asarray(y)
+    n, k = shape
+    if truth.shape != (n,):
+        raise ValueError(f"y needs one value for each of the {n} rows, but its shape is {truth.shape}.")
+    if n == 0:
+        raise ValueError("There are no rows to score.")
+    whole = truth.dtype.kind in "iub" or (truth.dtype.kind == "f" and (truth == np.round(truth)).all())
+    if not whole or truth.min() < 0 or truth.max() >= k:
+        raise ValueError(
+            f"y must give each row's true class as a column number from 0 to {k - 1}, as Posteriors.y does."
+        )
+    return truth.astype(np.intp, copy=False)

@@ -1,0 +1,1 @@
+"""Scores of sets, the sweep over β, and ways to choose β."""

@@ -1,0 +1,1 @@
+"""Probabilities in, sets of classes out."""
