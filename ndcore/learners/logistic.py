@@ -1,0 +1,72 @@
+"""Multinomial logistic regression, the default learner."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from ndcore.arrays import Floats, Ints
+from ndcore.learners.base import TableClassifier
+from ndcore.learners.preprocessing import row_space, with_intercept
+
+
+class SoftmaxModel:
+    """The model of scikit-learn's ``LogisticRegression(C=C)``, on centred features.
+
+    On principal axes scaled to equal curvature, L-BFGS needs a fraction of the steps.
+    """
+
+    def __init__(self, features: Floats, codes: Ints, k: int, C: float) -> None:
+        coordinates, axes = row_space(features)
+        design = with_intercept(coordinates)
+        ridge = np.append(np.full(axes.shape[1], 1 / C), 0.0)
+        # 0.2 / k stands for a typical p(1 − p). It changes the path to the optimum, not the optimum.
+        scale = 1 / np.sqrt(0.2 / k * np.einsum("ij,ij->j", design, design) + ridge)
+        scaled, penalty = np.ascontiguousarray((design * scale).T), ridge * scale**2
+        rows = np.arange(len(codes))
+
+        def loss_and_slope(flat: Floats) -> tuple[float, Floats]:
+            weights = flat.reshape(k, -1)
+            scores = weights @ scaled
+            scores -= scores.max(axis=0)
+            fit = scores[codes, rows].sum()
+            np.exp(scores, out=scores)
+            total = scores.sum(axis=0)
+            scores /= total
+            scores[codes, rows] -= 1
+            pull = weights * penalty
+            return np.log(total).sum() - fit + np.vdot(pull, weights) / 2, (scores @ scaled.T + pull).ravel()
+
+        options = {"maxiter": 500, "gtol": 1e-3, "ftol": 1e-10}
+        found = minimize(
+            loss_and_slope, np.zeros(k * len(scale)), jac=True, method="L-BFGS-B", options=options
+        )
+        weights = found.x.reshape(k, -1) * scale
+        self.slopes, self.intercepts = axes @ weights[:, :-1].T, weights[:, -1]
+
+    def scores(self, features: Floats) -> Floats:
+        return features @ self.slopes + self.intercepts
+
+
+class Logistic(TableClassifier):
+    """Multinomial logistic regression with an L2 penalty of strength 1 / ``C``."""
+
+    def __init__(self, C: float = 1.0) -> None:
+        self.C = C
+
+    def _fit(self, features: Floats, codes: Ints) -> None:
+        if not 0 < self.C < np.inf:
+            raise ValueError(f"C must be a positive number, not {self.C}.")
+        k = len(self.classes_)
+        # Two classes share one weight vector between them, each taking half, which halves its penalty.
+        self.model_ = SoftmaxModel(features, codes, k, self.C / 2 if k == 2 else self.C)
+
+    def _proba(self, features: Floats) -> Floats:
+        return softmax(self.model_.scores(features), axis=1)
+
+    def decision_function(self, X: Any) -> Floats:
+        """The log-odds of ``classes_[1]`` for two classes, else one score a class."""
+        features = self._features(X)
+        scores = self.model_.scores(features)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores

@@ -1,0 +1,39 @@
+"""The learners by name. Listing them does not load scikit-learn; making one does."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A learner's full name, one sentence about it, and its ``module.Class`` within this package."""
+
+    title: str
+    description: str
+    home: str
+
+
+LEARNERS = {
+    "logistic": Entry(
+        "Logistic regression",
+        "Draws straight boundaries between all classes at once, and trains in a moment.",
+        "logistic.Logistic",
+    ),
+}
+
+
+def _entry(name: str) -> Entry:
+    if name not in LEARNERS:
+        raise ValueError(f"There is no learner named {name!r}. Choose from: {', '.join(LEARNERS)}.")
+    return LEARNERS[name]
+
+
+def make_learner(name: str = "logistic", **params: Any) -> Any:
+    """A new scikit-learn classifier, preprocessing included. ``params`` go to its ``set_params``.
+
+    >>> make_learner("logistic", C=10.0)
+    Logistic(C=10.0)
+    """
+    module, _, kind = _entry(name).home.partition(".")
+    return getattr(import_module(f"ndcore.learners.{module}"), kind)().set_params(**params)
