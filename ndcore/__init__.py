@@ -20,6 +20,7 @@ _HOMES = {
     "score_sets": "scoring.scores",
     "sweep": "scoring.sweep",
     "NondeterministicClassifier": "estimators.nondeterministic",
+    "NaiveCredalClassifier": "estimators.credal",
 }
 __all__ = list(_HOMES)
 

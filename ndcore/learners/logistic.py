@@ -9,6 +9,7 @@ from scipy.special import softmax
 from ndcore.arrays import Floats, Ints
 from ndcore.learners.base import TableClassifier
 from ndcore.learners.preprocessing import row_space, with_intercept
+from ndcore.learners.search import check_c
 
 
 class SoftmaxModel:
@@ -56,11 +57,9 @@ class Logistic(TableClassifier):
         self.C = C
 
     def _fit(self, features: Floats, codes: Ints) -> None:
-        if not 0 < self.C < np.inf:
-            raise ValueError(f"C must be a positive number, not {self.C}.")
-        k = len(self.classes_)
+        k, C = len(self.classes_), check_c(self.C)
         # Two classes share one weight vector between them, each taking half, which halves its penalty.
-        self.model_ = SoftmaxModel(features, codes, k, self.C / 2 if k == 2 else self.C)
+        self.model_ = SoftmaxModel(features, codes, k, C / 2 if k == 2 else C)
 
     def _proba(self, features: Floats) -> Floats:
         return softmax(self.model_.scores(features), axis=1)

@@ -20,6 +20,21 @@ LEARNERS = {
         "Draws straight boundaries between all classes at once, and trains in a moment.",
         "logistic.Logistic",
     ),
+    "svm": Entry(
+        "Linear support vector machine (as in the paper)",
+        "Draws a straight boundary for each pair of classes, then joins the pairs into probabilities.",
+        "svm.LinearSVM",
+    ),
+    "lr": Entry(
+        "Logistic regression, one against rest (as in the paper)",
+        "Draws a straight boundary between each class and all the others.",
+        "one_vs_rest.OneVsRestLogistic",
+    ),
+    "nb": Entry(
+        "Naive Bayes, discretised (as in the paper)",
+        "Cuts each column into ranges and treats the columns as independent clues, so it is often too sure.",
+        "naive_bayes.NaiveBayes",
+    ),
 }
 
 
