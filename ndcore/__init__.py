@@ -21,6 +21,9 @@ _HOMES = {
     "sweep": "scoring.sweep",
     "NondeterministicClassifier": "estimators.nondeterministic",
     "NaiveCredalClassifier": "estimators.credal",
+    "UncertaintyRegions": "regions.estimator",
+    "RepairedClassifier": "regions.repaired",
+    "make_toy": "data.toys",
 }
 __all__ = list(_HOMES)
 

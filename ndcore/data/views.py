@@ -1,0 +1,74 @@
+"""Any data set as two classes, and as training and held-out points in a plane."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ndcore.arrays import Floats, Ints, Labels
+from ndcore.data.dataset import Dataset
+from ndcore.data.labels import encode_labels
+from ndcore.data.plane import Plane, fit_plane
+from ndcore.data.samples import held_out_rows
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneView:
+    """Points as (n, 2) arrays, and labels as positions in ``classes``. ``plane`` saw no held-out row."""
+
+    X_train: Floats
+    y_train: Ints
+    X_test: Floats
+    y_test: Ints
+    classes: Labels
+    plane: Plane
+
+
+def two_classes(data: Dataset, positive: Any, negative: Any = None) -> Dataset:
+    """The rows of two classes, or with no ``negative`` all rows, as ``positive`` against the rest.
+
+    Classes may be given as text. The new labels are ordered: first −, then +.
+
+    >>> from ndcore.data.catalog import load_dataset
+    >>> list(two_classes(load_dataset("zoo"), "bird").y.cat.categories)
+    ['not bird', 'bird']
+    """
+    classes, codes = encode_labels(data.y)
+    if len(classes) < 2:
+        raise ValueError("There must be at least two classes to tell apart.")
+    plus = _position(classes, positive)
+    if negative is None and len(classes) > 2:
+        names, kept = [f"not {classes[plus]}", str(classes[plus])], np.ones(len(codes), dtype=bool)
+    else:
+        minus = 1 - plus if negative is None else _position(classes, negative)
+        if minus == plus:
+            raise ValueError(
+                f"Both classes are {positive!r}. Choose two different ones, or one against the rest."
+            )
+        names, kept = [classes[minus], classes[plus]], (codes == minus) | (codes == plus)
+    rows = slice(None) if kept.all() else np.flatnonzero(kept)
+    labels = pd.Categorical.from_codes((codes[rows] == plus).astype(int), names, ordered=True)
+    X = data.X.iloc[rows]
+    groups = None if data.groups is None else data.groups.iloc[rows]
+    return Dataset(X, pd.Series(labels, X.index, name=data.y.name), groups, data.name)
+
+
+def plane_view(
+    data: Dataset, features: Sequence[Hashable] | None = None, held_out: float = 0.3, seed: int = 0
+) -> PlaneView:
+    """Hold rows out, then fit the plane of two ``features``, or of two components, on the others."""
+    classes, codes = encode_labels(data.y)
+    held = held_out_rows(data, held_out, seed)
+    plane = fit_plane(data.X.iloc[np.flatnonzero(~held)], features)
+    points = plane.transform(data.X)
+    return PlaneView(points[~held], codes[~held], points[held], codes[held], classes, plane)
+
+
+def _position(classes: Labels, label: Any) -> int:
+    for position, known in enumerate(classes):
+        if known == label or str(known) == str(label):
+            return position
+    shown = ", ".join(map(str, classes[:20]))
+    raise ValueError(f"There is no class named {label!r}. Choose from: {shown}{', …' * (len(classes) > 20)}.")

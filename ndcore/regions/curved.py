@@ -1,0 +1,60 @@
+"""Fitting the families that have a capacity, and choosing it from held-out scores."""
+
+import numpy as np
+
+from ndcore.arrays import Bools, Floats
+from ndcore.data.samples import stratified_sample
+from ndcore.regions.families import MAX_CAPACITY
+from ndcore.regions.kernels import KernelModel, gaussian, polynomial
+from ndcore.regions.logistic import losses, one_sided_costs
+from ndcore.regions.network import NetworkModel
+from ndcore.regions.scorer import Scorer
+
+_MODELS: dict[str, KernelModel | NetworkModel] = {
+    "rbf": KernelModel(gaussian),
+    "polynomial": KernelModel(polynomial),
+    "mlp": NetworkModel(),
+}
+_CHOICE_ROWS = 1500
+_FIT_ROWS = 6000
+# Losses this close to the lowest count as equal, and the smallest such capacity wins.
+_NEAR_BEST = 1.03
+
+
+def choose_capacity(family: str, Z: Floats, own: Bools, allowed: list[int], seed: int) -> int:
+    """The smallest capacity whose one-sided loss on held-out scores is near the lowest."""
+    Z, own, allowed = _sample(Z, own, allowed, _CHOICE_ROWS, seed)
+    costs = one_sided_costs(own)
+    totals = np.empty(MAX_CAPACITY)
+    for step in range(MAX_CAPACITY):
+        scores = _MODELS[family].held_out(Z, own, costs, step + 1, seed)
+        totals[step] = losses(scores, own, _forgive(costs, scores, own, allowed)).sum()
+    return int(np.argmax(totals <= _NEAR_BEST * np.nanmin(totals))) + 1
+
+
+def fit_curves(family: str, Z: Floats, own: Bools, allowed: list[int], capacity: int, seed: int) -> Scorer:
+    """Both sides' scorers, fitted without the points that the tolerance is likely to let in."""
+    model = _MODELS[family]
+    Z, own, allowed = _sample(Z, own, allowed, _FIT_ROWS, seed)
+    costs = one_sided_costs(own)
+    if any(allowed):
+        costs = _forgive(costs, model.held_out(Z, own, costs, capacity, seed), own, allowed)
+    return model.fit(Z, own, costs, capacity, seed)
+
+
+def _sample(
+    Z: Floats, own: Bools, allowed: list[int], size: int, seed: int
+) -> tuple[Floats, Bools, list[int]]:
+    """At most ``size`` shuffled rows, with each side's tolerance scaled to them."""
+    rows = stratified_sample(own[:, 1].astype(np.intp), size, np.random.default_rng(seed))
+    scaled = np.ceil(allowed * own[rows].sum(axis=0)[::-1] / own.sum(axis=0)[::-1])
+    return Z[rows], own[rows], scaled.astype(int).tolist()
+
+
+def _forgive(costs: Floats, scores: Floats, own: Bools, allowed: list[int]) -> Floats:
+    """``costs`` with 0 for the other class's highest-scoring points on each side."""
+    costs = costs.copy()
+    for side in (0, 1):
+        other = np.flatnonzero(~own[:, side])
+        costs[other[np.argsort(-scores[other, side])[: allowed[side]]], side] = 0
+    return costs
