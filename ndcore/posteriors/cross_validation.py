@@ -58,8 +58,9 @@ def take_rows(X: Any, rows: Ints) -> Any:
 
 def aligned_proba(model: Any, X: Any, classes: Labels) -> Floats:
     """A fitted model's probabilities with one column for each of ``classes``; 0 for those it never saw."""
-    proba = np.zeros((X.shape[0], len(classes)))
-    proba[:, pd.Index(classes).get_indexer(model.classes_)] = model.predict_proba(X)
+    own = model.predict_proba(X)
+    proba = np.zeros((len(own), len(classes)))
+    proba[:, pd.Index(classes).get_indexer(model.classes_)] = own
     return proba
 
 

@@ -1,0 +1,63 @@
+"""What a set is worth. A table's score is the mean of its rows' scores."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ndcore.arrays import Floats, Ints
+from ndcore.posteriors.checks import check_proba, check_truth
+
+
+def worth(size: ArrayLike) -> dict[str, Floats]:
+    """Each score of a set of this size that holds the true class. A set without it scores 0 on all."""
+    r = np.maximum(np.asarray(size, dtype=np.float64), 1)
+    return {
+        "f1": 2 / (1 + r),
+        "f2": 5 / (4 + r),
+        "precision": 1 / r,
+        "recall": np.ones_like(r),
+        "u65": (8 * r - 3) / (5 * r**2),
+        "u80": (11 * r - 6) / (5 * r**2),
+    }
+
+
+def scores_from_counts(sizes: Ints, hits: Ints) -> dict[str, Floats]:
+    """Mean scores, given how many rows have each set size (last axis, from 0) and how many of them are right."""
+    size = np.arange(sizes.shape[-1])
+    n = sizes.sum(axis=-1)
+    return {
+        **{name: hits @ value / n for name, value in worth(size).items()},
+        "size": sizes @ size / n,
+        "single": sizes[..., 1] / n,
+        "empty": sizes[..., 0] / n,
+    }
+
+
+def row_outcomes(sets: ArrayLike, y: ArrayLike) -> tuple[Ints, Ints]:
+    """Each row's set size, and whether (1) or not (0) the set holds its true class."""
+    table = np.asarray(sets)
+    if table.ndim != 2 or (table.dtype != bool and not np.isin(table, (0, 1)).all()):
+        raise ValueError("Sets must be a table of True and False, with one column a class.")
+    truth = check_truth(y, table.shape)
+    return np.count_nonzero(table, axis=1), table[np.arange(len(truth)), truth].astype(np.intp)
+
+
+def score_sets(sets: ArrayLike, y: ArrayLike) -> dict[str, float]:
+    """f1, f2, precision, recall, u65, u80, the mean size, and the shares of single and empty sets.
+
+    ``y`` is the column of each row's true class.
+
+    >>> scores = score_sets([[True, True, False], [True, False, False]], [1, 2])
+    >>> scores["recall"], scores["precision"], scores["size"]
+    (0.5, 0.25, 1.5)
+    """
+    size, hit = row_outcomes(sets, y)
+    sizes = np.bincount(size, minlength=2)
+    hits = np.bincount(size[hit == 1], minlength=len(sizes))
+    return {name: float(value) for name, value in scores_from_counts(sizes, hits).items()}
+
+
+def brier_rows(proba: ArrayLike, y: ArrayLike) -> Floats:
+    """Each row's Brier score as the 2009 paper defines it: half the sum of squared errors."""
+    errors = check_proba(proba)
+    errors[np.arange(len(errors)), check_truth(y, errors.shape)] -= 1
+    return np.einsum("ij,ij->i", errors, errors) / 2
