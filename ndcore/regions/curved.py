@@ -17,19 +17,23 @@ _MODELS: dict[str, KernelModel | NetworkModel] = {
 }
 _CHOICE_ROWS = 1500
 _FIT_ROWS = 6000
-# Losses this close to the lowest count as equal, and the smallest such capacity wins.
-_NEAR_BEST = 1.03
+# A closer fit draws the threshold in on the training points, so a slightly lower loss is not worth it.
+_NEAR_BEST = 0.06
 
 
 def choose_capacity(family: str, Z: Floats, own: Bools, allowed: list[int], seed: int) -> int:
-    """The smallest capacity whose one-sided loss on held-out scores is near the lowest."""
+    """The smallest capacity whose held-out loss is within 6%, or one standard error, of the lowest."""
     Z, own, allowed = _sample(Z, own, allowed, _CHOICE_ROWS, seed)
     costs = one_sided_costs(own)
-    totals = np.empty(MAX_CAPACITY)
+    loss = np.empty((MAX_CAPACITY, len(Z)))
     for step in range(MAX_CAPACITY):
         scores = _MODELS[family].held_out(Z, own, costs, step + 1, seed)
-        totals[step] = losses(scores, own, _forgive(costs, scores, own, allowed)).sum()
-    return int(np.argmax(totals <= _NEAR_BEST * np.nanmin(totals))) + 1
+        loss[step] = losses(scores, own, _forgive(costs, scores, own, allowed)).sum(axis=1)
+    lowest = loss[loss.mean(axis=1).argmin()]
+    excess = loss - lowest
+    slack = np.maximum(_NEAR_BEST * lowest.mean(), excess.std(axis=1) / np.sqrt(len(Z)))
+    # One wild score inflates the standard error as much as the mean, so that excuse is capped.
+    return int(np.argmax(excess.mean(axis=1) <= np.minimum(slack, lowest.mean() / 2))) + 1
 
 
 def fit_curves(family: str, Z: Floats, own: Bools, allowed: list[int], capacity: int, seed: int) -> Scorer:

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
@@ -13,10 +14,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.labels import encode_labels
+from ndcore.learners.threads import one_core
 from ndcore.regions.curved import choose_capacity, fit_curves
 from ndcore.regions.families import FAMILIES, MAX_CAPACITY
 from ndcore.regions.halfplane import fit_halfplanes
 from ndcore.regions.results import region_of
+from ndcore.regions.scaling import standardised, unit_box
 from ndcore.regions.scorer import Scorer
 
 
@@ -66,33 +69,24 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
         """Find both sides from rows of numbers and their two classes."""
         start = time.perf_counter()
         self._check_parameters()
-        X, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        X, labels = validate_data(self, _no_words(X), y, dtype=[np.float64, np.float32])
         self.classes_, own = _two_classes(labels, y)
         allowed = [min(self.tolerance, (int(other.sum()) - 1) // 2) for other in own.T[::-1]]
-        seed = self.random_state or 0
-        precision = self._fit_scaling(X)
-        Z = self._scale(X)
-        self.capacity_ = 1
-        self.exact_ = self.family == "halfplane" and Z.shape[1] <= (1 if any(allowed) else 2)
-        if Z.shape[1] == 0:
-            self._scorer = Scorer(np.asarray, np.zeros((0, 2)), np.full(2, -1.0))
-        else:
-            if self.family == "halfplane":
-                scorer = fit_halfplanes(Z, own, allowed, precision, seed)
-            else:
-                auto = self.capacity == "auto"
-                self.capacity_ = (
-                    choose_capacity(self.family, Z, own, allowed, seed) if auto else int(self.capacity)
-                )
-                scorer = fit_curves(self.family, Z, own, allowed, self.capacity_, seed)
+        self._scaling = unit_box(X) if self.family == "halfplane" else standardised(X)
+        Z = self._scaling(X)
+        with one_core():
+            self.capacity_, scorer = self._fit_scorer(Z, own, allowed)
             self._scorer = scorer.with_thresholds(Z, own, allowed)
+        self.exact_ = self.family == "halfplane" and Z.shape[1] <= (1 if any(allowed) else 2)
         self.fit_time_ = time.perf_counter() - start
         return self
 
     def side_scores(self, X: Any) -> Floats:
         """The − side's and the + side's score, as two columns. A side claims where its score is above 0."""
         check_is_fitted(self, "fit_time_")
-        return self._scorer(self._scale(validate_data(self, X, reset=False, dtype=np.float64)))
+        Z = self._scaling(validate_data(self, X, reset=False, dtype=np.float64))
+        with one_core():
+            return self._scorer(Z)
 
     def predict_region(self, X: Any) -> Ints:
         """−1 in C⁻ (``classes_[0]``), 0 in U and +1 in C⁺."""
@@ -130,23 +124,27 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
                 f"The capacity must be 'auto' or an integer from 1 to {MAX_CAPACITY}, not {self.capacity!r}."
             )
 
-    def _fit_scaling(self, X: Floats) -> float:
-        """Drop constant columns and scale the others. Returns the rounding error of a scaled value."""
-        columns = np.array(X.T, dtype=np.float64, order="C")
-        low, high = columns.min(axis=1), columns.max(axis=1)
-        error = np.finfo(X.dtype).eps * np.maximum(np.abs(low), np.abs(high))
-        self._varying = varying = np.flatnonzero(high - low > 8 * error)
-        self._origin, self._unit = low[varying], (high - low)[varying]
-        precision = float(np.max(error[varying] / self._unit, initial=0))
-        if self.family != "halfplane":
-            # Half-planes need the unit box. Standardising from it keeps squares from overflowing.
-            boxed = self._scale(X)
-            self._origin = self._origin + self._unit * boxed.mean(axis=0)
-            self._unit = self._unit * boxed.std(axis=0)
-        return precision
+    def _fit_scorer(self, Z: Floats, own: Bools, allowed: list[int]) -> tuple[int, Scorer]:
+        """The capacity used, and both sides' scorers before their thresholds are set."""
+        seed = self.random_state or 0
+        if Z.shape[1] == 0:
+            return 1, Scorer(np.asarray, np.zeros((0, 2)), np.zeros(2))
+        if self.family == "halfplane":
+            return 1, fit_halfplanes(Z, own, allowed, self._scaling.precision, seed)
+        auto = self.capacity == "auto"
+        capacity = choose_capacity(self.family, Z, own, allowed, seed) if auto else int(self.capacity)
+        return capacity, fit_curves(self.family, Z, own, allowed, capacity, seed)
 
-    def _scale(self, X: Floats) -> Floats:
-        return (X[:, self._varying] - self._origin) / self._unit
+
+def _no_words(X: Any) -> Any:
+    if isinstance(X, pd.DataFrame):
+        for name, column in X.select_dtypes(exclude=["number", "bool"]).items():
+            if pd.to_numeric(column.dropna(), errors="coerce").isna().any():
+                raise ValueError(
+                    f"The column {name!r} holds words, and regions need numbers. "
+                    "Leave it out, or encode it in an earlier step of a Pipeline."
+                )
+    return X
 
 
 def _two_classes(labels: Labels, given: Any) -> tuple[Labels, Bools]:

@@ -24,7 +24,8 @@ def _hidden(weights: Floats, bias: Floats, Z: Floats) -> Floats:
 class NetworkModel:
     """Fits both sides by L-BFGS, with ``UNITS[capacity - 1]`` hidden units."""
 
-    def fit(self, Z: Floats, own: Bools, costs: Floats, capacity: int, seed: int) -> Scorer:
+    def fit(self, Z: Floats, own: Bools, costs: Floats, capacity: int, seed: int, starts: int = 4) -> Scorer:
+        """The best of several ``starts``, since a small network often stops in a poor local minimum."""
         d, units = Z.shape[1], UNITS[capacity - 1]
         split = (d + 1) * units
 
@@ -41,12 +42,15 @@ class NetworkModel:
             value = losses(scores, own, costs).sum() + _DECAY * flat @ flat / 2
             return value, np.concatenate(parts, axis=None) + _DECAY * flat
 
-        start = np.random.default_rng(seed).standard_normal(split + 2 * (units + 1))
-        first, second = layers(start)
-        first[:-1] *= np.sqrt(2 / d)
-        second *= 0.1
+        rng = np.random.default_rng(seed)
         options = {"maxiter": _STEPS, "ftol": 1e-5}
-        first, second = layers(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)
+        fits = []
+        for start in rng.standard_normal((starts, split + 2 * (units + 1))):
+            first, second = layers(start)
+            first[:-1] *= np.sqrt(2 / d)
+            second *= 0.1
+            fits.append(minimize(objective, start, jac=True, method="L-BFGS-B", options=options))
+        first, second = layers(min(fits, key=lambda fit: fit.fun).x)
         return Scorer(partial(_hidden, first[:-1], first[-1]), second[:-1], second[-1])
 
     def held_out(self, Z: Floats, own: Bools, costs: Floats, capacity: int, seed: int) -> Floats:
@@ -55,5 +59,5 @@ class NetworkModel:
         scores = np.empty(own.shape)
         for fold in np.unique(fold_of):
             held = fold_of == fold
-            scores[held] = self.fit(Z[~held], own[~held], costs[~held], capacity, seed)(Z[held])
+            scores[held] = self.fit(Z[~held], own[~held], costs[~held], capacity, seed, starts=1)(Z[held])
         return scores

@@ -23,7 +23,7 @@ class Scorer:
     basis: Callable[[Floats], Floats]
     weights: Floats
     bias: Floats
-    rounding: float = 1e-11
+    rounding: float = 1e-10
 
     def __call__(self, Z: Floats) -> Floats:
         return np.vstack([terms @ self.weights for terms in self._blocks(Z)]) + self.bias

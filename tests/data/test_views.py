@@ -1,0 +1,144 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+from ndcore import Dataset, load_dataset
+from ndcore.data.catalog import CATALOG
+from ndcore.data.labels import encode_labels
+from ndcore.data.plane import fit_plane
+from ndcore.data.samples import held_out_rows, stratified_sample
+from ndcore.data.views import plane_view, two_classes
+
+
+def messy():
+    return pd.DataFrame(
+        {
+            "weight": [1.5, np.nan, 2.5, 4.0, np.inf, 3.1],
+            "colour": ["red", "blue", None, "red", "green", "red"],
+            "size": pd.Categorical(["low", "high", "mid", "low", None, "high"], ["low", "mid", "high"], True),
+            "count": pd.array([1, None, 3, 4, 5, 6], dtype="Int64"),
+            "flag": [True, False, True, True, False, False],
+            "same": 0.1,
+            "empty": np.nan,
+            "no words": pd.array([None] * 6, dtype="str"),
+        },
+        index=[5, 5, 3, 2, 9, 0],
+    )
+
+
+def test_two_classes_come_in_the_order_asked():
+    wine = load_dataset("wine_quality")
+    pair = two_classes(wine, positive="5", negative=7)
+    assert encode_labels(pair.y)[0].tolist() == [7, 5]
+    assert pair.X.equals(wine.X[wine.y.isin([5, 7])])
+    assert pair.y.tolist() == wine.y[wine.y.isin([5, 7])].tolist()
+
+
+def test_one_against_the_rest():
+    wine = load_dataset("wine_quality")
+    classes, codes = encode_labels(two_classes(wine, 6).y)
+    assert classes.tolist() == ["not 6", "6"]
+    np.testing.assert_array_equal(codes, wine.y == 6)
+
+
+def test_the_rest_of_two_classes_keeps_its_name():
+    data = Dataset(messy(), pd.Series(list("abbaab"), messy().index))
+    assert encode_labels(two_classes(data, "a").y)[0].tolist() == ["b", "a"]
+    with pytest.raises(ValueError, match="Choose from: a, b"):
+        two_classes(data, "c")
+    with pytest.raises(ValueError, match="two different"):
+        two_classes(data, "a", "a")
+
+
+@pytest.mark.parametrize("shape", [(200, 6), (30, 20_000), (1100, 1050)])
+def test_components_equal_scikit_learns(shape):
+    rng = np.random.default_rng(0)
+    values = rng.standard_normal((shape[0], 2)) * [3, 1] @ rng.standard_normal((2, shape[1]))
+    X = pd.DataFrame(values + rng.standard_normal(shape))
+    plane, peer = fit_plane(X), PCA(2, svd_solver="arpack", random_state=0)
+    np.testing.assert_allclose(
+        plane.transform(X), peer.fit_transform(StandardScaler().fit_transform(X)), atol=1e-6
+    )
+    np.testing.assert_allclose(plane.explained, peer.explained_variance_ratio_)
+
+
+def test_a_long_table_is_fitted_on_a_sample_and_mapped_whole():
+    rng = np.random.default_rng(0)
+    hidden = np.sort(rng.standard_normal(500_000))
+    X = pd.DataFrame({"a": hidden + 0.1 * rng.standard_normal(len(hidden)), "b": hidden})
+    X["word"] = pd.Categorical.from_codes((hidden > 0).astype(int), ["no", "yes"])
+    assert abs(np.corrcoef(fit_plane(X).transform(X)[:, 0], hidden)[0, 1]) > 0.95
+
+
+def test_two_features_keep_their_values_and_fill_gaps():
+    plane = fit_plane(messy(), ["weight", "size"])
+    assert plane.transform(messy()).tolist() == [[1.5, 0], [2.5, 2], [2.5, 1], [4, 0], [2.5, 1], [3.1, 2]]
+    assert (plane.axes, plane.ticks) == (("weight", "size"), (None, ("low", "mid", "high")))
+    words = fit_plane(messy(), ["colour", "flag"])
+    assert words.transform(messy().assign(colour="pink"))[0].tolist() == [2, 1]
+
+
+def test_constant_and_empty_columns_leave_the_components_alone():
+    X = messy()
+    useful = X.drop(columns=["same", "empty", "no words"])
+    np.testing.assert_allclose(fit_plane(X).transform(X), fit_plane(useful).transform(useful), atol=1e-12)
+    assert fit_plane(X[["weight", "same"]]).explained == pytest.approx((1, 0))
+    assert fit_plane(X[["weight"]]).explained == pytest.approx((1, 0))
+
+
+@pytest.mark.parametrize(
+    ("features", "message"),
+    [
+        (["weight"], "two different"),
+        (["weight", "age"], "no feature named 'age'"),
+        (["weight", "empty"], "no values"),
+    ],
+)
+def test_bad_features(features, message):
+    with pytest.raises(ValueError, match=message):
+        fit_plane(messy(), features)
+
+
+def test_nothing_to_map():
+    with pytest.raises(ValueError, match="constant"):
+        fit_plane(messy()[["same", "empty"]])
+
+
+@pytest.mark.parametrize("columns", [None, [0, 1]])
+def test_held_out_rows_do_not_shape_the_plane(columns):
+    iris = load_dataset("iris")
+    X = iris.X.mask(np.random.default_rng(0).random(iris.X.shape) < 0.1)
+    features = columns and list(X.columns[columns])
+    changed = X.copy()
+    changed[held_out_rows(iris)] *= 100
+    first, second = (plane_view(Dataset(table, iris.y), features) for table in (X, changed))
+    np.testing.assert_array_equal(first.X_train, second.X_train)
+    assert np.bincount(first.y_test).tolist() == [15, 15, 15]
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_every_bundled_set_has_a_plane(name):
+    data = load_dataset(name)
+    view = plane_view(data)
+    assert np.isfinite(view.X_test).all() and view.X_train.std(axis=0).min() > 0
+    assert len(np.unique(view.y_train)) == data.y.nunique()
+    assert 0.2 < len(view.y_test) / len(data.y) < 0.4
+
+
+def test_groups_stay_together_and_every_class_trains():
+    groups = pd.Series(np.arange(100) // 10)
+    data = Dataset(pd.DataFrame({"x": range(100)}), pd.Series([0] * 90 + [1] * 10), groups)
+    for seed in range(5):
+        held = held_out_rows(data, seed=seed)
+        assert not set(groups[held]) & set(groups[~held])
+        assert held.sum() == 30 and not held[90:].any()
+    with pytest.raises(ValueError, match="No group can be held out"):
+        held_out_rows(Dataset(data.X, data.y, data.y))
+
+
+def test_a_sample_keeps_a_rare_class_whole():
+    codes = np.repeat([0, 1], [990, 10])
+    rows = stratified_sample(codes, 100, np.random.default_rng(0))
+    assert len(set(rows)) == 100 and codes[rows].sum() == 10
