@@ -19,6 +19,8 @@ _HOMES = {
     "binary_band": "sets.band",
     "score_sets": "scoring.scores",
     "sweep": "scoring.sweep",
+    "beta_for_recall": "scoring.recall",
+    "class_betas_for_recall": "scoring.recall",
     "NondeterministicClassifier": "estimators.nondeterministic",
     "NaiveCredalClassifier": "estimators.credal",
     "UncertaintyRegions": "regions.estimator",

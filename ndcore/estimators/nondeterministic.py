@@ -2,10 +2,10 @@
 
 from typing import Any, Self
 
-import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
-from sklearn.utils import Tags, get_tags
+from sklearn.utils import Tags, assert_all_finite, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
@@ -27,8 +27,9 @@ class SetClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return make_learner("logistic") if self.estimator is None else clone(self.estimator)
 
     def _encode(self, y: ArrayLike) -> Ints:
-        if np.ndim(y) != 1:
+        if not isinstance(y, pd.Series | pd.Categorical):
             y = column_or_1d(y, warn=True)
+        assert_all_finite(y, input_name="y")
         check_classification_targets(y)
         self.classes_, codes = encode_labels(y)
         return codes

@@ -16,6 +16,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from ndcore.arrays import Floats, Ints, Labels
 from ndcore.data.folds import stratified_folds
 from ndcore.data.labels import encode_labels
+from ndcore.learners.registry import make_learner
 from ndcore.posteriors.table import Posteriors
 
 
@@ -92,12 +93,13 @@ def cross_val_posteriors(
     progress: Callable[[int, int], None] | None = None,
     cancel: Callable[[], bool] | None = None,
 ) -> Posteriors:
-    """Each row's probabilities from a clone of ``learner`` that was fitted without it.
+    """Each row's probabilities from a clone of ``learner`` (or the one of that name), fitted without it.
 
     Folds are stratified, keep each of ``groups`` together, and run in parallel on joblib threads (or on the
     backend set with ``joblib.parallel_config``). The result does not depend on ``n_jobs``. After each fold,
     ``progress(done, total)`` is called, and ``Cancelled`` is raised if ``cancel()`` is true.
     """
+    learner = seeded_learner(learner, seed)
     if not hasattr(learner, "predict_proba"):
         raise ValueError(
             "The learner must be a classifier with predict_proba, such as make_learner('logistic')."
@@ -112,7 +114,6 @@ def cross_val_posteriors(
         raise ValueError(f"Row {int(np.argmax(pd.isna(units)))} has no group.")
     if len(classes) < 2:
         raise ValueError("There must be at least two classes to tell apart.")
-    learner = _seeded(learner, seed)
     fold_of = assign_folds(codes, folds, repeats, units, seed)
     splits = [(r, np.flatnonzero(fold_of[r] == f)) for r in range(repeats) for f in np.unique(fold_of[r])]
 
@@ -149,8 +150,9 @@ def cross_val_posteriors(
     )
 
 
-def _seeded(learner: Any, seed: int) -> Any:
-    """A clone whose unset random states are ``seed``, so that a run can be repeated."""
+def seeded_learner(learner: Any, seed: int) -> Any:
+    """A new learner, from a name or as a clone, whose unset random states are ``seed``."""
+    learner = make_learner(learner) if isinstance(learner, str) else learner
     unset = [
         name
         for name, value in learner.get_params().items()

@@ -21,7 +21,7 @@ def worth(size: ArrayLike) -> dict[str, Floats]:
 
 
 def scores_from_counts(sizes: Ints, hits: Ints) -> dict[str, Floats]:
-    """Mean scores, given how many rows have each set size (last axis, from 0) and how many of them are right."""
+    """Mean scores from the number of rows, and of right answers, with each set size (last axis, from 0)."""
     size = np.arange(sizes.shape[-1])
     n = sizes.sum(axis=-1)
     return {

@@ -28,7 +28,7 @@ Ladder = tuple[Floats, Bools]
 
 @dataclass(frozen=True)
 class Tally:
-    """For each grid value: rows by set size (from 0), right answers by set size, and right answers by class."""
+    """For each grid value: rows by set size (from 0), and right answers by set size and by class."""
 
     sizes: Ints
     hits: Ints

@@ -117,7 +117,7 @@ def _above_threshold(block: Floats, limit: float) -> Bools:
 
 
 def expected_losses(ranked: Floats, beta: float) -> Floats:
-    """1 − expected Fβ of the top 1, 2, … k classes, for probabilities in falling order along the last axis."""
+    """1 − expected Fβ of the top 1, 2, … k classes, for probabilities that fall along the last axis."""
     mass = np.cumsum(ranked, axis=-1)
     if beta > 1e100:
         return 1 - mass

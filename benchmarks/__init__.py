@@ -1,0 +1,1 @@
+"""Timings and quality figures, each beside what a user would pick instead."""
