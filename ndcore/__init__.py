@@ -11,6 +11,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "Dataset": "data.dataset",
     "load_dataset": "data.catalog",
+    "read_dataset": "data.reading.dataset",
+    "read_new_rows": "data.reading.new_rows",
+    "read_posteriors": "posteriors.reading",
+    "read_new_probabilities": "posteriors.reading_new",
     "make_learner": "learners.registry",
     "Posteriors": "posteriors.table",
     "cross_val_posteriors": "posteriors.cross_validation",

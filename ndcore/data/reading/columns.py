@@ -1,0 +1,162 @@
+"""What each column holds: numbers, categories, dates or free text."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ndcore.arrays import Floats
+from ndcore.data.reading.grid import Cells, Grid, as_text
+from ndcore.data.reading.numerals import Numerals, read_numerals
+from ndcore.data.reading.options import Kind
+from ndcore.data.reading.spelling import DATE, name_words, tidy
+from ndcore.data.reading.words import Words, read_words, without_gaps
+
+MAX_CATEGORIES = 1_000
+_BATCH_CELLS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column: its cells as typed, and their kind.
+
+    ``named`` is false if the reader made the name up. ``decimal`` settles cells such as 1,234, and is None
+    where nothing in the file does. ``order`` is the order of the categories, if the file declares one.
+    """
+
+    name: str
+    kind: Kind
+    cells: Cells
+    numerals: Numerals
+    named: bool = True
+    decimal: str | None = None
+    order: tuple[str, ...] = ()
+
+    @cached_property
+    def numbers(self) -> Floats:
+        return self.numerals.read_with(self.decimal)
+
+    @cached_property
+    def words(self) -> Words:
+        return read_words(self.cells)
+
+    @cached_property
+    def missing(self) -> int:
+        """How many cells have no value."""
+        if self.kind in ("number", "empty"):
+            return int(np.count_nonzero(np.isnan(self.numerals.values)))
+        if self.kind == "words":
+            return int(np.count_nonzero(without_gaps(self.words).codes < 0))
+        return int(self.cells.null_count)
+
+    def cell(self, row: int) -> str:
+        """One cell, as typed."""
+        return as_text(self.cells[int(row) : int(row) + 1])[0].as_py() or ""
+
+
+def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[list[Column], str | None]:
+    """The grid's columns and the file's decimal mark.
+
+    A column with neither name nor content is dropped, unless ``keep_blank`` or it lies inside a table with no
+    header, where its place counts.
+    """
+    native = grid.dialect.separator is None
+    if grid.dialect.format in ("ARFF", "libsvm"):
+        decimal = None
+    kept = [j for j, name in enumerate(grid.names) if name or not _is_blank(grid.cells[j])]
+    if kept and grid.dialect.header == 0:
+        kept = list(range(len(grid.names)) if keep_blank else range(kept[0], kept[-1] + 1))
+    step = max(1, _BATCH_CELLS // max(len(grid.lines), 1))
+    batches = [[grid.cells[j] for j in kept[i : i + step]] for i in range(0, len(kept), step)]
+    # Threads help only where the time goes into long columns rather than into many calls.
+    with ThreadPoolExecutor(pa.cpu_count() if step < 100 else 1) as pool:
+        read = pool.map(lambda batch: read_numerals(batch, decimal, native), batches)
+        numerals = [each for batch in read for each in batch]
+    names = _distinct_names([tidy(grid.names[j]) for j in kept])
+    kinds = [
+        _kind(name, grid.cells[j], each, j in grid.categories)
+        for j, name, each in zip(kept, names, numerals, strict=True)
+    ]
+    marks = Counter(
+        each.mark for each, kind in zip(numerals, kinds, strict=True) if kind == "number" and each.mark
+    )
+    columns = []
+    for j, name, each, kind in zip(kept, names, numerals, kinds, strict=True):
+        column = Column(
+            name, kind, grid.cells[j], each, bool(grid.names[j]), None, grid.categories.get(j, ())
+        )
+        if len(each.doubtful):
+            column = replace(column, decimal=_settle(column, set(marks), grid.dialect.separator))
+        columns.append(column)
+    return columns, decimal or next((mark for mark, _ in marks.most_common(1)), None)
+
+
+def _is_blank(cells: Cells) -> bool:
+    if cells.type != pa.string() or (len(cells) and (cells[0].as_py() or "").strip()):
+        return bool(cells.null_count == len(cells))
+    return not pc.any(pc.not_equal(pc.utf8_trim_whitespace(cells), "")).as_py()
+
+
+def _distinct_names(names: list[str]) -> list[str]:
+    taken, distinct, copies = set(names), [], Counter[str]()
+    for position, given in enumerate(names):
+        name = base = given or f"column_{position}"
+        copies[base] += 1
+        while name in taken and (name != given or copies[base] > 1):
+            name = f"{base} ({max(copies[base], 2)})"
+            copies[base] += name in taken
+        taken.add(name)
+        distinct.append(name)
+    return distinct
+
+
+def _settle(column: Column, marks: set[str], separator: str | None) -> str | None:
+    """The decimal mark for cells such as 1,234, from the column's other cells or else from the file's."""
+    numerals = column.numerals
+    if numerals.mark and (numerals.votes >= len(numerals.doubtful) or marks == {numerals.mark}):
+        return numerals.mark
+    dotted = "." in column.cell(numerals.doubtful[0])
+    if not marks:
+        return "." if dotted and separator != ";" else None
+    if len(marks) > 1 or (dotted and separator == "," and marks == {","}):
+        return None
+    return next(iter(marks))
+
+
+def _kind(name: str, cells: Cells, numerals: Numerals, declared: bool) -> Kind:
+    values, bad = numerals.values, numerals.bad
+    if declared:
+        return "words"
+    if not len(bad):
+        if not len(values) or (np.isnan(values[0]) and np.isnan(values).all()):
+            # None and unknown are gaps among numbers, but beside empty cells they are a category.
+            return "words" if without_gaps(read_words(cells)).levels else "empty"
+        return "date" if _is_serial_date(name, values) else "number"
+    numbers = values[~np.isnan(values)]
+    if len(numbers) >= len(bad):
+        slips = pc.value_counts(as_text(cells).take(bad))
+        distinct = len(np.unique(numbers))
+        # "3+" among 0, 1 and 2 is a category, and so are codes of which only some happen to be digits.
+        recurring = [slip["values"] for slip in slips[:100].to_pylist() if slip["counts"] > 1]
+        scale = distinct <= 12 and any(not slip.startswith(("#", "inf", "-inf")) for slip in recurring)
+        if not scale and len(slips) <= max(10, distinct / 5):
+            return "number"
+    sample = [tidy(cell) for cell in as_text(cells).take(bad[:50]).to_pylist()]
+    if sum(bool(DATE.fullmatch(cell)) for cell in sample) >= 0.8 * len(sample):
+        return "date"
+    distinct, filled = pc.count_distinct(cells).as_py(), len(numbers) + len(bad)
+    many = distinct > MAX_CATEGORIES or distinct > max(20, 0.6 * filled) or distinct == filled >= 10
+    return "text" if many else "words"
+
+
+def _is_serial_date(name: str, values: Floats) -> bool:
+    """Whether these are a spreadsheet's day numbers, from 1954 to 2064, under a name that says so."""
+    if not 20_000 < values[0] < 60_000 or {"date", "datum", "fecha", "timestamp"}.isdisjoint(
+        name_words(name)
+    ):
+        return False
+    return bool(np.nanmin(values) > 20_000 and np.nanmax(values) < 60_000)

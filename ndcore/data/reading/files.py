@@ -1,0 +1,105 @@
+"""A source's bytes, and the format that they are in. Content decides, not the file's extension."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from ndcore.data.reading import limits
+from ndcore.data.reading.errors import OptionError
+
+Source: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
+
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
+SAVE_AS = "Save the table as CSV, Excel, Parquet, ARFF or libsvm."
+_NOT_TABLES = {
+    rb"%PDF-": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\x80[\x02-\x05]": "a Python pickle",
+    rb"\x93NUMPY": "a NumPy array",
+    rb"SQLite format 3": "a database",
+    rb"\{\\rtf": "a text document",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive that must be unpacked first",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:|\[\s*\[)': "JSON",
+}
+
+
+def load_bytes(source: Source, name: str | None) -> tuple[bytes, str]:
+    """The content, unpacked if it is gzipped, and the file's name."""
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        try:
+            limits.check_file(path.stat().st_size)
+            with path.open("rb") as file:
+                return load_bytes(file, name or path.name)
+        except OSError as error:
+            raise ValueError(f"Cannot open {str(path)!r}: {error.strerror}. Check the path.") from None
+    name = name or Path(str(getattr(source, "name", "data"))).name
+    if isinstance(source, bytes | bytearray | memoryview):
+        raw = bytes(source)
+    elif isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise ValueError("The source must be a path, bytes or a file opened in binary mode.")
+    else:
+        if source.seekable():
+            source.seek(0)
+        raw = source.read(limits.MAX_FILE_BYTES + 1)
+    limits.check_file(len(raw))
+    return (_gunzip(raw) if raw.startswith(b"\x1f\x8b") else raw), name
+
+
+def _gunzip(raw: bytes) -> bytes:
+    # The size in the trailer is that of the last member only, and wraps at 4 GB, so count in a dry run.
+    with damaged("gzip file", OSError, EOFError, zlib.error), gzip.open(io.BytesIO(raw)) as file:
+        size = 0
+        while block := file.read(2**22):
+            size += len(block)
+            limits.check_unpacked(size)
+        file.seek(0)
+        return file.read(size)
+
+
+def binary_format(raw: bytes) -> str | None:
+    """The name of the format, or None for text. Files that cannot hold a table are refused."""
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "spreadsheet"
+    if raw.startswith(b"PAR1\x15"):
+        return "Parquet"
+    for pattern, what in _NOT_TABLES.items():
+        if re.match(pattern, raw[:1000]):
+            raise ValueError(f"The file is {what}, not a table. {SAVE_AS}")
+    return None
+
+
+def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 with no byte-order mark, and the encoding that it was in."""
+    import chardet
+
+    encoding = encoding or chardet.detect(raw, max_bytes=len(raw), include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise OptionError(
+            f"The file holds control characters, so it does not look like text. {SAVE_AS} "
+            "If it is text, name its encoding, such as utf-8.",
+            "encoding",
+        )
+    try:
+        text = raw if encoding == "ascii" and raw.isascii() else raw.decode(encoding).encode()
+    except (UnicodeError, LookupError):
+        raise OptionError(f"The file is not in the encoding {encoding!r}.", "encoding") from None
+    return text.removeprefix(b"\xef\xbb\xbf"), encoding.lower()
+
+
+@contextmanager
+def damaged(what: str, *errors: type[BaseException]) -> Iterator[None]:
+    """Turn a format library's errors into one message."""
+    try:
+        yield
+    except errors as error:
+        raise ValueError(
+            f"This {what} cannot be read ({str(error).strip().rstrip('.')}). Save or export it again."
+        ) from None

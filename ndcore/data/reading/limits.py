@@ -1,0 +1,30 @@
+"""How much the reader takes. Each check runs before the memory in question is spent."""
+
+MAX_FILE_BYTES = 200 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_COLUMNS = 50_000
+MAX_CLASSES = 1_000
+
+
+def check_file(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise ValueError(
+            f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. "
+            "Use a sample of its rows, or compress it with gzip."
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise ValueError(
+            "Unpacked, the table would take more than the limit of 1 GB. Use fewer rows or columns."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table that is too wide, or too large at eight bytes a cell."""
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Use fewer columns."
+        )
+    check_unpacked(8 * rows * columns)

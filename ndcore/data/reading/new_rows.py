@@ -1,0 +1,155 @@
+"""Rows to predict for, read in the way that the training file was."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ndcore.arrays import Floats, Ints
+from ndcore.data.dataset import Dataset
+from ndcore.data.reading.columns import Column
+from ndcore.data.reading.errors import counted, listing
+from ndcore.data.reading.features import as_frame
+from ndcore.data.reading.files import Source
+from ndcore.data.reading.grid import Dialect
+from ndcore.data.reading.options import ReadOptions
+from ndcore.data.reading.report import Report, describe_losses, find_bad_cells
+from ndcore.data.reading.spelling import likeness
+from ndcore.data.reading.table import Table, read_table
+from ndcore.data.reading.target import whole
+from ndcore.data.reading.words import without_gaps
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """``X`` has the training columns. ``carried`` has the file's other columns, such as IDs, as typed.
+
+    ``unseen`` has each column's categories that training lacked; they stay in ``X``. The other fields are
+    those of ``Table`` and ``Report``.
+    """
+
+    X: pd.DataFrame
+    carried: pd.DataFrame
+    lines: Ints
+    dialect: Dialect
+    unseen: Mapping[str, tuple[str, ...]]
+    bad_cells: pd.DataFrame
+    skipped: Mapping[str, Ints]
+    notes: tuple[str, ...]
+
+    def messages(self) -> list[str]:
+        """What the user should know, in a few sentences of plain text."""
+        unseen = [f"Not seen in training, in {name!r}: {listing(new)}." for name, new in self.unseen.items()]
+        return [*describe_losses(self.skipped, self.bad_cells), *unseen, *self.notes]
+
+
+def read_new_rows(
+    source: Source, data: Dataset, options: ReadOptions | None = None, *, name: str | None = None
+) -> NewRows:
+    """Read rows for a model trained on ``data``. Of the options, only those of ``for_table()`` count.
+
+    >>> from ndcore.data.reading.dataset import read_dataset
+    >>> data = read_dataset(b"size,ward,class\\n1.5,A,x\\n2.5,7,y\\n3.5,A,y\\n")
+    >>> new = read_new_rows(b"id,ward,size\\n007,7,2\\n", data)
+    >>> new.X.to_dict("records"), new.carried.to_dict("records")
+    ([{'size': 2.0, 'ward': '7'}], [{'id': '007'}])
+    """
+    wanted = [str(column) for column in data.X.columns]
+    table, found = read_like(source, wanted, data.report, options, name)
+    values: dict[str, Floats | pd.Categorical] = {}
+    numeric, unseen = [], {}
+    for (label, dtype), key in zip(data.X.dtypes.items(), wanted, strict=True):
+        if key not in found:
+            values[key] = np.zeros(len(table.lines))  # libsvm does not write its zeros.
+        elif pd.api.types.is_numeric_dtype(dtype):
+            numeric.append(found[key])
+            values[key] = numbers_like(table, found[key], data.report)
+        else:
+            values[key], new = _categories_like(found[key], data.X[label])
+            if new:
+                unseen[key] = new
+    return NewRows(
+        X=as_frame(values, len(table.lines)).set_axis(data.X.columns, axis=1),
+        carried=carried_columns(table, found),
+        lines=table.lines,
+        dialect=table.dialect,
+        unseen=unseen,
+        bad_cells=find_bad_cells(numeric, table.lines),
+        skipped=table.skipped,
+        notes=table.notes,
+    )
+
+
+def read_like(
+    source: Source, wanted: list[str], trained: Report | None, options: ReadOptions | None, name: str | None
+) -> tuple[Table, dict[str, Column]]:
+    """A table of new rows, and its column for each of the ``wanted`` names."""
+    unnamed = trained is not None and trained.dialect.header == 0
+    names = [column.name for column in trained.columns] if trained else wanted
+    table = read_table(source, options, name=name, expected=() if unnamed else names)
+    if trained and unnamed and table.dialect.header == 0:
+        return table, _by_position(table, wanted, trained)
+    found = {key: column for key in wanted if (column := table.get(key))}
+    # A name in another letter case must not take the column of a feature that has exactly that name.
+    exact = set(wanted)
+    found = {key: column for key, column in found.items() if column.name == key or column.name not in exact}
+    sparse = table.dialect.format == "libsvm" and trained is not None and trained.dialect.format == "libsvm"
+    if (absent := [key for key in wanted if key not in found]) and not sparse:
+        has = "no column names" if table.dialect.header == 0 else f"the columns {listing(table.names)}"
+        fix = "Remove the column names, as in the training file." if unnamed else "Add or rename them."
+        raise ValueError(
+            f"The new rows lack {counted(len(absent), 'column')} that the model needs: {listing(absent)}. "
+            f"The file has {has}. {fix}"
+        )
+    return table, found
+
+
+def _by_position(table: Table, wanted: list[str], trained: Report) -> dict[str, Column]:
+    """Files without names have all the training columns, all but the target, or only the wanted ones."""
+    every = [column.name for column in trained.columns]
+    target = set(trained.named("target"))
+    columns = list(table.columns)
+    while True:
+        for names in (every, [name for name in every if name not in target], wanted):
+            if len(names) == len(columns):
+                found = dict(zip(names, columns, strict=True))
+                return {name: found[name] for name in wanted}
+        if columns[-1].kind != "empty" or len(columns) == 1:
+            raise ValueError(
+                f"The new rows have {counted(len(table.columns), 'column')} and no names. Give them the "
+                f"{len(every)} columns of the training file, in the same order, with or without the classes."
+            )
+        columns.pop()
+
+
+def numbers_like(table: Table, column: Column, trained: Report | None) -> Floats:
+    """A column's numbers. Where the new file does not settle 1,234, a training file of its dialect does."""
+    if len(column.numerals.doubtful) and table.dialect.decimal is None and trained:
+        alike = table.dialect.separator == trained.dialect.separator or len(table.columns) == 1
+        if alike and trained.dialect.decimal:
+            column = replace(column, decimal=trained.dialect.decimal)
+    return table.numbers_checked(column).numbers
+
+
+def carried_columns(table: Table, found: Mapping[str, Column]) -> pd.DataFrame:
+    """The columns that the model does not use, as typed."""
+    used = {column.name for column in found.values()}
+    return table.text([c for c in table.columns if c.name not in used and (c.named or c.kind != "empty")])
+
+
+def _categories_like(column: Column, trained: pd.Series) -> tuple[pd.Categorical, tuple[str, ...]]:
+    """The column in the training spelling of its categories, and those that training did not have."""
+    dtype = trained.astype("category").dtype
+    known = [str(level) for level in dtype.categories]
+    exact = set(known)
+    alike: dict[str, str | None] = {}
+    for level in known:
+        key = likeness(whole(level))
+        alike[key] = None if key in alike else level
+    # A spreadsheet strips the zeros from a code such as 007.
+    alike = {key.lstrip("0"): level for key, level in alike.items() if key.isdecimal()} | alike
+    words = without_gaps(column.words, known)
+    words = words.renamed(lambda word: word if word in exact else alike.get(likeness(whole(word))) or word)
+    new = tuple(level for level in words.levels if level not in exact)
+    return words.categorical().set_categories([*known, *new], ordered=dtype.ordered), new

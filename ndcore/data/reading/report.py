@@ -1,0 +1,93 @@
+"""How a file was read, and all that was left out of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import pandas as pd
+
+from ndcore.arrays import Ints
+from ndcore.data.reading.columns import Column
+from ndcore.data.reading.errors import counted, listing
+from ndcore.data.reading.grid import Dialect, as_text
+from ndcore.data.reading.options import Kind
+
+Role: TypeAlias = Literal["target", "group", "feature", "probability", "left out"]
+
+
+@dataclass(frozen=True)
+class ColumnReport:
+    """``missing`` counts the column's gaps and bad cells. ``reason`` says why it was left out, if it was."""
+
+    name: str
+    kind: Kind
+    role: Role
+    missing: int
+    reason: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """``rows_left_out`` has the lines for each reason.
+
+    ``bad_cells`` has the line, column and value of each cell that should be a number and counts as missing.
+    """
+
+    dialect: Dialect
+    columns: tuple[ColumnReport, ...]
+    class_counts: Mapping[str, int]
+    rows_left_out: Mapping[str, Ints]
+    bad_cells: pd.DataFrame
+    notes: tuple[str, ...]
+
+    @property
+    def columns_left_out(self) -> dict[str, str]:
+        """The reason for each."""
+        return {column.name: column.reason for column in self.columns if column.role == "left out"}
+
+    def named(self, role: Role) -> list[str]:
+        """The names of the columns in this role."""
+        return [column.name for column in self.columns if column.role == role]
+
+    def messages(self) -> list[str]:
+        """What the user should know, in a few sentences of plain text."""
+        by_reason = defaultdict(list)
+        for name, reason in self.columns_left_out.items():
+            by_reason[reason].append(name)
+        columns = [
+            f"Left out {counted(len(names), 'column')} ({reason}): {listing(names)}."
+            for reason, names in by_reason.items()
+        ]
+        return [*columns, *describe_losses(self.rows_left_out, self.bad_cells), *self.notes]
+
+
+def describe_losses(rows: Mapping[str, Ints], bad_cells: pd.DataFrame) -> list[str]:
+    """A sentence for each kind of line that was left out, and one for the bad cells."""
+    sentences = [
+        f"Left out {counted(len(lines), 'line')} ({reason}): "
+        f"{', '.join(map(str, lines[:5]))}{', ...' if len(lines) > 5 else '.'}"
+        for reason, lines in rows.items()
+    ]
+    if len(bad_cells):
+        cells = [
+            f"{listing([value])} in {name!r} on line {line}" for line, name, value in bad_cells[:3].to_numpy()
+        ]
+        sentences.append(
+            f"Counted {counted(len(bad_cells), 'cell')} as missing (not a number): "
+            f"{', '.join(cells)}{', ...' if len(bad_cells) > 3 else '.'}"
+        )
+    return sentences
+
+
+def find_bad_cells(columns: Iterable[Column], lines: Ints) -> pd.DataFrame:
+    """The cells of these columns that are neither a number nor a gap, by line."""
+    found = [
+        (line, column.name, value)
+        for column in columns
+        if len(rows := column.numerals.bad)
+        for line, value in zip(
+            lines[rows].tolist(), as_text(column.cells.take(rows)).to_pylist(), strict=True
+        )
+    ]
+    return pd.DataFrame(sorted(found, key=lambda cell: cell[0]), columns=["line", "column", "value"])

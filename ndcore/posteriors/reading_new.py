@@ -1,0 +1,47 @@
+"""New rows of probabilities, read with the match and scale of a labelled file."""
+
+import numpy as np
+import pandas as pd
+
+from ndcore.data.reading.files import Source
+from ndcore.data.reading.new_rows import NewRows, carried_columns, numbers_like, read_like
+from ndcore.data.reading.options import ReadOptions
+from ndcore.data.reading.report import find_bad_cells
+from ndcore.posteriors.reading import FilePosteriors, arrange
+from ndcore.posteriors.reading_columns import output_values
+
+
+def read_new_probabilities(
+    source: Source, post: FilePosteriors, options: ReadOptions | None = None, *, name: str | None = None
+) -> NewRows:
+    """New rows whose ``X`` has the probabilities, one column for each of ``post.classes``.
+
+    >>> from ndcore.posteriors.reading import read_posteriors
+    >>> post = read_posteriors(b"truth,p(cat),p(dog)\\ncat,90,10\\ndog,25,75\\n")
+    >>> new = read_new_probabilities(b"id,p(dog),p(cat)\\n007,40,60\\n", post)
+    >>> new.X.to_dict("records"), new.carried.to_dict("records")
+    ([{'cat': 0.6, 'dog': 0.4}], [{'id': '007'}])
+    """
+    report = post.report
+    table, found = read_like(source, list(report.match), report, options, name)
+    columns = [found[column] for column in report.match]
+    values = np.column_stack(
+        [output_values(column, numbers_like(table, column, report)) for column in columns]
+    )
+    if report.scale == "percent" and columns[0].cell(0).strip().endswith("%"):
+        values = 100 * values  # A cell such as 12% was read as 0.12.
+    elif report.scale == "percent" and len(columns) == 1 and len(values) >= 10 and values.max() <= 1:
+        raise ValueError(
+            "The labelled file has percentages, but no new value is above 1. Use the same scale."
+        )
+    proba = arrange(values, report.match, post.names, report.scale, table.lines)
+    return NewRows(
+        X=pd.DataFrame(proba, columns=post.names),
+        carried=carried_columns(table, found),
+        lines=table.lines,
+        dialect=table.dialect,
+        unseen={},
+        bad_cells=find_bad_cells((), table.lines),
+        skipped=table.skipped,
+        notes=table.notes,
+    )
