@@ -54,12 +54,13 @@ class _Coding:
     def numbers(self, X: pd.DataFrame) -> Floats:
         table = X[self.columns]
         for name, words in self.ranked.items():
-            position = words.get_indexer(table[name])
+            position = _positions(table[name], words)
             table[name] = np.where(position < 0, np.nan, position)
         parts = [table.to_numpy(dtype=float, na_value=np.nan)]
         for name, words in self.spread.items():
-            indicators = words.get_indexer(X[name])[:, None] == np.arange(len(words))
-            parts.append(np.where(X[name].isna().to_numpy()[:, None], np.nan, indicators))
+            if len(words):
+                position = _positions(X[name], words)[:, None]
+                parts.append(np.where(np.isnan(position), np.nan, position == np.arange(len(words))))
         return np.hstack(parts)
 
 
@@ -148,4 +149,14 @@ def _levels(column: pd.Series) -> pd.Index:
 
 
 def _commonest(column: pd.Series) -> pd.Index:
-    return pd.Index(column.value_counts().index[:_MOST_WORDS].tolist())
+    counts = column.value_counts()
+    if len(counts) > _MOST_WORDS:
+        # Words that occur once, as in a column of names, say nothing about other rows.
+        counts = counts[counts > 1]
+    return pd.Index(counts.index[:_MOST_WORDS].tolist())
+
+
+def _positions(column: pd.Series, words: pd.Index) -> Floats:
+    """Each value's place among ``words``: −1 if it is not one of them, and NaN if it is missing."""
+    codes, found = pd.factorize(column)
+    return np.append(words.get_indexer(found), np.nan)[codes]

@@ -101,6 +101,12 @@ def test_bad_features(features, message):
         fit_plane(messy(), features)
 
 
+def test_a_column_of_names_leaves_the_components_alone():
+    X = load_dataset("iris").X
+    named = X.assign(name=[f"flower {row}" for row in range(150)])
+    np.testing.assert_allclose(fit_plane(named).transform(named), fit_plane(X).transform(X))
+
+
 def test_nothing_to_map():
     with pytest.raises(ValueError, match="constant"):
         fit_plane(messy()[["same", "empty"]])
