@@ -49,7 +49,8 @@ def undominated(class_counts: Ints, matching: Ints, observed: Ints, present: Boo
     (low, low_slope), (high, high_slope) = _lower(middle, *counts), _upper(middle, *counts)
     # The log of the ratio is convex in x, so its value and tangent at ½ settle most pairs.
     lead = low[:, :, None] - high[:, None, :]
-    dominated = (lead - np.abs(low_slope[:, :, None] - high_slope[:, None, :]) / 2 > _TIE).any(axis=1)
+    worst = lead - np.abs(low_slope[:, :, None] - high_slope[:, None, :]) / 2
+    dominated = worst.max(axis=1) > _TIE
     row, a, b = np.nonzero((lead > _TIE) & ~dominated[:, None, :])
     step = max(1, _CELLS // max(1, matching.shape[2]))
     for part in (slice(i, i + step) for i in range(0, len(row), step)):

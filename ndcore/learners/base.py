@@ -28,7 +28,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, codes = self._read_labels(y, len(table))
         self.n_features_in_ = table.shape[1]
         self._names = X.columns if isinstance(X, pd.DataFrame) else None
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if self._names is not None and self._names.inferred_type == "string":
             self.feature_names_in_ = self._names.to_numpy(object)
         self.columns_ = Columns.learn(table)
@@ -96,6 +96,25 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+class MarginClassifier(TableClassifier):
+    """A learner that, with two classes, derives its probability from one number, given by ``_margin``."""
+
+    def decision_function(self, X: Any) -> Floats:
+        """For two classes the margin or log-odds, which rises with the probability of ``classes_[1]``.
+
+        For more, the log of each class's probability. A support vector machine's sigmoid need not cross ½
+        exactly at margin 0, and ``predict`` follows the probabilities.
+        """
+        features = self._features(X)
+        with one_core():
+            if len(self.classes_) == 2:
+                return self._margin(features)
+            return np.log(np.maximum(self._proba(features), np.finfo(float).tiny))
+
+    def _margin(self, features: Floats) -> Floats:
+        raise NotImplementedError
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

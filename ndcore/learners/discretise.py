@@ -14,7 +14,9 @@ class Discretiser:
     """
 
     def __init__(self, values: Floats, levels: Ints, codes: Ints) -> None:
-        self.cuts = {int(j): np.arange(levels[j] - 1) + 0.5 for j in np.flatnonzero(levels > 1)}
+        self.cuts: dict[int, Floats] = {
+            int(j): np.arange(levels[j] - 1) + 0.5 for j in np.flatnonzero(levels > 1)
+        }
         numbers = np.flatnonzero(levels == 0)
         width = max(1, _CELLS // len(values))
         for block in (numbers[i : i + width] for i in range(0, len(numbers), width)):
@@ -69,7 +71,7 @@ def _best_cuts(x: Floats, classes: Ints, opens: Bools) -> tuple[Ints, Bools]:
     growth = np.diff(n_log_n)
 
     def running(terms: Floats | Bools) -> Floats:
-        total = np.cumsum(terms)
+        total: Floats = np.cumsum(terms, dtype=np.float64)
         return total - (total[starts] - terms[starts])[segment]
 
     ends = starts + sizes - 1

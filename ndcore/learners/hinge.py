@@ -34,7 +34,7 @@ def fit_hinges(features: Floats, signs: Floats, C: float, tolerance: float = 1e-
 
 
 def _interior_point(features: Floats, signs: Floats, C: float, tolerance: float) -> Floats:
-    """Solve margin + shortfall − surplus = 1, with multipliers alpha on surplus and C − alpha on shortfall."""
+    """Solve margin + shortfall − surplus = 1, where the multipliers of the two slacks sum to C."""
     design = np.ascontiguousarray((with_intercept(features) * signs[..., None]).mT)
     weights = np.zeros(design.shape[:2])
     # Rows 0 and 1 are surplus and shortfall, and rows 2 and 3 their multipliers. All stay positive.
@@ -66,7 +66,7 @@ def _advance(design: Floats, weights: Floats, state: Floats) -> None:
     diagonal *= 1 + 1e-12
 
     def direction(aim: Floats) -> tuple[Floats, Floats, Floats]:
-        """The Newton step that would change slack × multiplier by ``aim`` × multiplier, and how far it can go."""
+        """The Newton step that changes slack × multiplier by ``aim`` × multiplier, and how far it can go."""
         pull = aim[0] - aim[1]
         right = design @ (multiplier[0] + scaling * pull)[..., None] - (ridge * weights)[..., None]
         step = np.linalg.solve(system, right).mT

@@ -1,13 +1,12 @@
 """Multinomial logistic regression, the default learner."""
 
-from typing import Any
-
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 from ndcore.arrays import Floats, Ints
-from ndcore.learners.base import TableClassifier
+from ndcore.learners.base import MarginClassifier
+from ndcore.learners.log_loss import log_loss_in_place
 from ndcore.learners.preprocessing import row_space, with_intercept
 from ndcore.learners.search import check_c
 
@@ -25,19 +24,12 @@ class SoftmaxModel:
         # 0.2 / k stands for a typical p(1 − p). It changes the path to the optimum, not the optimum.
         scale = 1 / np.sqrt(0.2 / k * np.einsum("ij,ij->j", design, design) + ridge)
         scaled, penalty = np.ascontiguousarray((design * scale).T), ridge * scale**2
-        rows = np.arange(len(codes))
 
         def loss_and_slope(flat: Floats) -> tuple[float, Floats]:
             weights = flat.reshape(k, -1)
-            scores = weights @ scaled
-            scores -= scores.max(axis=0)
-            fit = scores[codes, rows].sum()
-            np.exp(scores, out=scores)
-            total = scores.sum(axis=0)
-            scores /= total
-            scores[codes, rows] -= 1
-            pull = weights * penalty
-            return np.log(total).sum() - fit + np.vdot(pull, weights) / 2, (scores @ scaled.T + pull).ravel()
+            errors, pull = weights @ scaled, weights * penalty
+            loss = log_loss_in_place(errors, codes)
+            return loss + np.vdot(pull, weights) / 2, (errors @ scaled.T + pull).ravel()
 
         options = {"maxiter": 500, "gtol": 1e-3, "ftol": 1e-10}
         found = minimize(
@@ -50,7 +42,7 @@ class SoftmaxModel:
         return features @ self.slopes + self.intercepts
 
 
-class Logistic(TableClassifier):
+class Logistic(MarginClassifier):
     """Multinomial logistic regression with an L2 penalty of strength 1 / ``C``."""
 
     def __init__(self, C: float = 1.0) -> None:
@@ -64,8 +56,5 @@ class Logistic(TableClassifier):
     def _proba(self, features: Floats) -> Floats:
         return softmax(self.model_.scores(features), axis=1)
 
-    def decision_function(self, X: Any) -> Floats:
-        """The log-odds of ``classes_[1]`` for two classes, else one score a class."""
-        features = self._features(X)
-        scores = self.model_.scores(features)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+    def _margin(self, features: Floats) -> Floats:
+        return np.diff(self.model_.scores(features))[:, 0]

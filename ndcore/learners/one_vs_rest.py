@@ -1,13 +1,12 @@
 """The paper's ``lr``: one logistic regression for each class against the rest."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 from scipy.special import log_expit, softmax
 
 from ndcore.arrays import Floats, Ints
-from ndcore.learners.base import TableClassifier
+from ndcore.learners.base import MarginClassifier
 from ndcore.learners.preprocessing import row_space, with_intercept
 from ndcore.learners.search import C_GRID, Split, check_c, choose_c
 from ndcore.learners.sigmoids import fit_sigmoids
@@ -17,7 +16,7 @@ _CELLS = 400_000
 _INTERCEPT_RIDGE = 1e-4
 
 
-class OneVsRestLogistic(TableClassifier):
+class OneVsRestLogistic(MarginClassifier):
     """L2 logistic regression of each class against the rest, normalised to sum to 1.
 
     Unless ``C`` is given, it is the one of 0.01, 0.1, 1, 10 and 100 with the best Brier score in 2-fold
@@ -50,10 +49,8 @@ class OneVsRestLogistic(TableClassifier):
     def _proba(self, features: Floats) -> Floats:
         return _normalise(features @ self.coef_.T + self.intercept_)
 
-    def decision_function(self, X: Any) -> Floats:
-        """Each class's log-odds against the rest; for two classes, only that of ``classes_[1]``."""
-        scores = self._features(X) @ self.coef_.T + self.intercept_
-        return scores[:, 1] if len(self.classes_) == 2 else scores
+    def _margin(self, features: Floats) -> Floats:
+        return features @ self.coef_[1] + self.intercept_[1]
 
 
 def _normalise(scores: Floats) -> Floats:
@@ -62,7 +59,8 @@ def _normalise(scores: Floats) -> Floats:
 
 def _path(features: Floats, codes: Ints, k: int, grid: Sequence[float]) -> Iterator[Floats]:
     """Each class's slopes and intercept at each C. Each solution starts from the one before."""
-    design = np.ascontiguousarray(with_intercept(features).T)[None]
+    coordinates, axes = row_space(features)
+    design = np.ascontiguousarray(with_intercept(coordinates).T)[None]
     weights = np.zeros((k, design.shape[1]))
     counts = np.bincount(codes, minlength=k)
     weights[:, -1] = np.log((counts + 0.5) / (len(codes) - counts + 0.5))
@@ -70,9 +68,9 @@ def _path(features: Floats, codes: Ints, k: int, grid: Sequence[float]) -> Itera
     fitted = np.arange(1 if k == 2 else 0, k)
     batches = np.array_split(fitted, min(len(fitted), 1 + k * design.size // _CELLS))
     for C in grid:
-        ridge = np.append(np.full(features.shape[1], 1 / C), _INTERCEPT_RIDGE)
+        ridge = np.append(np.full(axes.shape[1], 1 / C), _INTERCEPT_RIDGE)
         for batch in batches:
             weights[batch] = fit_sigmoids(design, 1.0 * (codes == batch[:, None]), ridge, weights[batch])
         if k == 2:
             weights[0] = -weights[1]
-        yield weights.copy()
+        yield np.hstack([weights[:, :-1] @ axes.T, weights[:, -1:]])

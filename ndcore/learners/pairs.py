@@ -102,7 +102,8 @@ class PlattCoupling:
             start = np.hstack([np.zeros(in_a.shape), np.log((in_a + 1) / (in_b + 1))])
             self.sigmoids[pairs] = fit_sigmoids(design, targets, np.full(2, 1e-6), start)
 
-    def proba(self, features: Floats) -> Floats:
-        slope, offset = self.sigmoids.T
+    def proba(self, features: Floats, decide: Decide | None = None) -> Floats:
+        """The rows' probabilities, from the model of all rows unless ``decide`` is another."""
+        decide, (slope, offset) = decide or self.decide, self.sigmoids.T
         blocks = _blocks(np.arange(len(features)), self.k)
-        return np.vstack([couple(expit(self.decide(features[r]) * slope + offset), self.k) for r in blocks])
+        return np.vstack([couple(expit(decide(features[r]) * slope + offset), self.k) for r in blocks])

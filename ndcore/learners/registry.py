@@ -35,6 +35,26 @@ LEARNERS = {
         "Cuts each column into ranges and treats the columns as independent clues, so it is often too sure.",
         "naive_bayes.NaiveBayes",
     ),
+    "rbf": Entry(
+        "Support vector machine, Gaussian kernel",
+        "Draws smooth, curved boundaries, and picks how much they bend by itself.",
+        "rbf.KernelSVM",
+    ),
+    "forest": Entry(
+        "Forest of randomised trees",
+        "Lets 200 random decision trees vote, so a class that none of them names gets probability 0.",
+        "forest.Forest",
+    ),
+    "boosting": Entry(
+        "Gradient-boosted trees",
+        "Adds small decision trees one at a time, each correcting those before it.",
+        "boosting.Boosting",
+    ),
+    "blend": Entry(
+        "Blend of six models",
+        "Weighs six kinds of model by how well each does on unseen rows: the slowest, and usually the best.",
+        "blend.Blend",
+    ),
 }
 
 
@@ -52,3 +72,7 @@ def make_learner(name: str = "logistic", **params: Any) -> Any:
     """
     module, _, kind = _entry(name).home.partition(".")
     return getattr(import_module(f"ndcore.learners.{module}"), kind)().set_params(**params)
+
+
+def estimate_seconds(name: str, rows: int, features: int, classes: int) -> float:
+    return rows * features * classes * 1e-6

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ndcore.arrays import Floats, Ints
-from ndcore.learners.base import TableClassifier
+from ndcore.learners.base import MarginClassifier
 from ndcore.learners.hinge import fit_hinges
 from ndcore.learners.pairs import PLATT_FOLDS, PlattCoupling, count_errors, pair_batches
 from ndcore.learners.preprocessing import row_space
@@ -33,29 +32,7 @@ def _fit_planes(
     return [_Planes(each) for each in weights]
 
 
-class PairwiseClassifier(TableClassifier):
-    """A learner whose ``_fit`` leaves a ``PlattCoupling`` in ``coupling_``."""
-
-    coupling_: PlattCoupling
-
-    def _coordinates(self, features: Floats) -> Floats:
-        return features
-
-    def _proba(self, features: Floats) -> Floats:
-        return self.coupling_.proba(self._coordinates(features))
-
-    def decision_function(self, X: Any) -> Floats:
-        """For two classes the margin, positive for ``classes_[1]``. Else each class's probability.
-
-        ``predict`` follows the probabilities, and the sigmoid need not cross ½ exactly at margin 0.
-        """
-        features = self._features(X)
-        if len(self.classes_) > 2:
-            return self._proba(features)
-        return -self.coupling_.decide(self._coordinates(features))[:, 0]
-
-
-class LinearSVM(PairwiseClassifier):
+class LinearSVM(MarginClassifier):
     """A linear support vector machine for each pair of classes, coupled into probabilities.
 
     Unless ``C`` is given, it is the one of 0.01, 0.1, 1, 10 and 100 with the best accuracy in 2-fold
@@ -86,5 +63,8 @@ class LinearSVM(PairwiseClassifier):
         whole, *parts = _fit_planes(coordinates, codes, k, subsets, self.C_)
         self.coupling_ = PlattCoupling(whole, list(zip(splits, parts, strict=True)), coordinates, codes, k)
 
-    def _coordinates(self, features: Floats) -> Floats:
-        return features @ self.axes_
+    def _proba(self, features: Floats) -> Floats:
+        return self.coupling_.proba(features @ self.axes_)
+
+    def _margin(self, features: Floats) -> Floats:
+        return -self.coupling_.decide(features @ self.axes_)[:, 0]

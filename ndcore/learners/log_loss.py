@@ -1,0 +1,36 @@
+"""The loss that the softmax models minimise, and the pooling of models by it."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from ndcore.arrays import Floats, Ints
+
+
+def log_loss_in_place(scores: Floats, codes: Ints) -> float:
+    """The summed log-loss of the softmax of (classes, rows) ``scores``, which become the loss's slope."""
+    rows = np.arange(len(codes))
+    scores -= scores.max(axis=0)
+    fit = scores[codes, rows].sum(dtype=np.float64)
+    # Below e⁻⁶⁰ a share changes nothing, and subnormal numbers would slow every product that follows.
+    np.exp(np.maximum(scores, -60, out=scores), out=scores)
+    total = scores.sum(axis=0)
+    scores /= total
+    scores[codes, rows] -= 1
+    return float(np.log(total).sum(dtype=np.float64) - fit)
+
+
+def pool_weights(held_out: Floats, codes: Ints) -> tuple[Floats, float]:
+    """Weights ≥ 0 for (members, rows, classes) log-probabilities whose weighted sum has the least log-loss.
+
+    A slight pull towards equal weights keeps them finite when no held-out row is wrong. Also gives that loss.
+    """
+    stacked = np.ascontiguousarray(held_out.mT)
+    equal = np.full(len(stacked), 1 / len(stacked))
+
+    def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
+        errors = np.tensordot(weights, stacked, 1)
+        loss, pull = log_loss_in_place(errors, codes), weights - equal
+        return loss + pull @ pull / 2, np.tensordot(stacked, errors, 2) + pull
+
+    found = minimize(loss_and_slope, equal, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(equal))
+    return found.x, float(found.fun)
