@@ -107,7 +107,7 @@ def class_betas_for_recall(
     repeat: ArrayLike | None = None,
     confidence: float | None = None,
 ) -> Floats:
-    """One β a class, so that each column in ``classes`` (by default all) reaches ``recall``; 0 for the rest."""
+    """One β a class, so that each of the columns ``classes`` (by default all) reaches ``recall``; else 0."""
     _check(recall, confidence)
     betas = covering_betas(proba, y)
     numbers, k = _repeats(repeat, len(betas)), np.shape(proba)[1]

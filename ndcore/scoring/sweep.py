@@ -23,7 +23,7 @@ from ndcore.sets.fbeta import column_entries, ranked_entries
 from ndcore.sets.intervals import best_intervals
 
 # As (sizes, rows): the parameter past which a row's set has that many classes, and whether it is then right.
-Ladder = tuple[Floats, Bools]
+Steps = tuple[Floats, Bools]
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class Tally:
         return scores_from_counts(self.sizes, self.hits)
 
 
-def _tally_block(ladder: Ladder, y: Ints, k: int, grid: Grid) -> Tally:
-    entries, right = ladder
+def _tally_block(growth: Steps, y: Ints, k: int, grid: Grid) -> Tally:
+    entries, right = growth
     depth, n = entries.shape
     steps = np.flatnonzero(entries < grid.largest)
     rank = np.repeat(np.arange(depth), np.diff(np.searchsorted(steps, np.arange(depth + 1) * n)))
@@ -69,8 +69,8 @@ def _tally_block(ladder: Ladder, y: Ints, k: int, grid: Grid) -> Tally:
     return Tally(sizes, hits, class_hits.reshape(grid.size, k).cumsum(axis=0))
 
 
-def _tally(ladder_of: Callable[[slice], Ladder], y: Ints, k: int, grid: Grid) -> Tally:
-    blocks = map_blocks(lambda rows: _tally_block(ladder_of(rows), y[rows], k, grid), (len(y), k))
+def _tally(steps_of: Callable[[slice], Steps], y: Ints, k: int, grid: Grid) -> Tally:
+    blocks = map_blocks(lambda rows: _tally_block(steps_of(rows), y[rows], k, grid), (len(y), k))
     total = reduce(add, blocks)
     sizes, hits, class_hits = (table[grid.place] for table in (total.sizes, total.hits, total.class_hits))
     sizes[grid.infinite] = hits[grid.infinite] = len(y) * (np.arange(k + 1) == k)
@@ -78,7 +78,7 @@ def _tally(ladder_of: Callable[[slice], Ladder], y: Ints, k: int, grid: Grid) ->
     return Tally(sizes, hits, class_hits)
 
 
-def _nested_ladder(entries: Floats, y: Ints) -> Ladder:
+def _nested_steps(entries: Floats, y: Ints) -> Steps:
     ranked = np.ascontiguousarray(np.sort(entries, axis=1).T)
     return ranked, ranked >= entries[np.arange(len(y)), y]
 
@@ -90,7 +90,7 @@ def sweep_nested(entries: Floats, y: ArrayLike, values: ArrayLike) -> pd.DataFra
     """
     truth = check_truth(y, entries.shape)
     grid = Grid(np.asarray(values, dtype=np.float64))
-    counts = _tally(lambda rows: _nested_ladder(entries[rows], truth[rows]), truth, entries.shape[1], grid)
+    counts = _tally(lambda rows: _nested_steps(entries[rows], truth[rows]), truth, entries.shape[1], grid)
     return pd.DataFrame(counts.scores())
 
 
@@ -107,15 +107,14 @@ def tally(
         raise ValueError(f"floors needs one β for each of the {table.shape[1]} classes, and no intervals.")
     grid = Grid(limits)
 
-    def ladder_of(rows: slice) -> Ladder:
+    def steps_of(rows: slice) -> Steps:
         block, y = table[rows], truth[rows]
         row_sums(block, rows.start)
         if ordinal:
             intervals = best_intervals(block)
             return intervals.entries, intervals.holds(y)
         if floors is not None:
-            entries = column_entries(block)
-            return _nested_ladder(np.where(entries < reach(floors), -np.inf, entries), y)
+            return _nested_steps(column_entries(block, floors), y)
         ranked, entries = ranked_entries(block, grid.largest)
         right = ranked <= block[np.arange(len(y)), y]
         # Equal probabilities enter together, except at the top, where the first column is in from the start.
@@ -123,7 +122,7 @@ def tally(
         right[0, tied] = block[tied].argmax(axis=1) == y[tied]
         return entries, right
 
-    return _tally(ladder_of, truth, table.shape[1], grid)
+    return _tally(steps_of, truth, table.shape[1], grid)
 
 
 def sweep(

@@ -35,11 +35,11 @@ def ranked_entries(block: Floats, limit: float = np.inf) -> tuple[Floats, Floats
     return top, np.minimum(entries, NEVER, out=entries)
 
 
-def column_entries(block: Floats) -> Floats:
-    """Entry points by column. Equal probabilities rank in column order."""
+def column_entries(block: Floats, floors: ArrayLike | None = None) -> Floats:
+    """Entry points by column; −∞ where a class's floor under β is enough. Ties rank in column order."""
     entries = np.empty(block.shape)
     np.put_along_axis(entries, np.argsort(-block, axis=1, kind="stable"), ranked_entries(block)[1].T, axis=1)
-    return entries
+    return entries if floors is None else np.where(entries < reach(floors), -np.inf, entries)
 
 
 def entry_points(proba: ArrayLike) -> Floats:
@@ -116,9 +116,8 @@ def _above_threshold(block: Floats, limit: float) -> Bools:
     return sets.reshape(n, k)
 
 
-def expected_losses(ranked: Floats, beta: float) -> Floats:
-    """1 − expected Fβ of the top 1, 2, … k classes, for probabilities that fall along the last axis."""
-    mass = np.cumsum(ranked, axis=-1)
+def expected_losses(mass: Floats, beta: float) -> Floats:
+    """1 − expected Fβ of answers with 1, 2, … classes, whose probabilities sum to ``mass``."""
     if beta > 1e100:
         return 1 - mass
-    return 1 - mass * (1 + beta**2) / (beta**2 + np.arange(1, mass.shape[-1] + 1))
+    return 1 - mass * (1 + beta**2) / (beta**2 + np.arange(1, len(mass) + 1))

@@ -20,7 +20,10 @@ class Intervals:
 
     def at(self, limit: float) -> Bools:
         """The sets when β² is ``limit``."""
-        length = (self.entries < limit).sum(axis=0)
+        return self.of_length((self.entries < limit).sum(axis=0))
+
+    def of_length(self, length: Ints) -> Bools:
+        """Each row's best interval of the given length."""
         start = self.starts[length - 1, np.arange(len(length))]
         offset = np.arange(len(self.starts)) - start[:, None]
         return (offset >= 0) & (offset < length[:, None])

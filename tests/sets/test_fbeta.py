@@ -64,10 +64,8 @@ def test_each_class_can_have_its_own_beta():
 
 
 def test_expected_losses():
-    np.testing.assert_allclose(expected_losses(np.array([0.5, 0.3, 0.2]), 1), [0.5, 1 - 0.8 * 2 / 3, 0.5])
-    np.testing.assert_allclose(
-        expected_losses(np.array([0.5, 0.3, 0.2]), math.inf), [0.5, 0.2, 0], atol=1e-12
-    )
+    np.testing.assert_allclose(expected_losses(np.array([0.5, 0.8, 1]), 1), [0.5, 1 - 0.8 * 2 / 3, 0.5])
+    np.testing.assert_allclose(expected_losses(np.array([0.5, 0.8, 1]), math.inf), [0.5, 0.2, 0], atol=1e-12)
 
 
 def test_rounded_and_single_precision_rows_are_renormalised():

@@ -1,0 +1,23 @@
+"""Joining classes in a table of probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ndcore.arrays import Floats, Labels
+from ndcore.data.reshaping import merged_labels
+from ndcore.posteriors.table import Posteriors
+
+
+def merge_columns(proba: Floats, classes: Labels, merge: Sequence[object]) -> Floats:
+    """``proba`` with the columns of the classes in ``merge`` added up."""
+    names, position = merged_labels(classes, merge)
+    return proba @ np.eye(len(names))[position]
+
+
+def merge_posteriors(post: Posteriors, merge: Sequence[object]) -> Posteriors:
+    """The same rows, with the classes in ``merge`` as one class named "a + b"."""
+    names, position = merged_labels(post.classes, merge)
+    proba = merge_columns(post.proba, post.classes, merge)
+    return replace(post, proba=proba, y=position[post.y], classes=np.array(names, dtype=object))
