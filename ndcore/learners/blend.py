@@ -76,7 +76,9 @@ def _members(
 ) -> dict[str, tuple[_Member, Floats]]:
     """Each member that suits the table's shape, with its held-out log-probabilities."""
     rows, width = features.shape
-    forest, boosted = ForestModel(features, codes, k, rng), BoostedModel(features, codes, k, rng)
+    # Only a fifth of the trees vote on a held-out row, so more of them pay wherever they are cheap.
+    forest = ForestModel(features, codes, k, rng, trees=int(np.clip(1_200_000 // rows, 200, 800)))
+    boosted = BoostedModel(features, codes, k, rng)
     votes, coupled = partial(_limit_proba, 1e-2), partial(_limit_proba, 1e-4)
     members = {
         "forest": (_Member(forest.proba, votes), votes(forest.held_out)),

@@ -1,17 +1,21 @@
 """The learners by name. Listing them does not load scikit-learn; making one does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from ndcore.learners import costs
+
 
 @dataclass(frozen=True)
 class Entry:
-    """A learner's full name, one sentence about it, and its ``module.Class`` within this package."""
+    """A learner's full name, one sentence about it, its ``module.Class`` in this package, and its cost."""
 
     title: str
     description: str
     home: str
+    cost: Callable[[int, int, int], float]
 
 
 LEARNERS = {
@@ -19,41 +23,49 @@ LEARNERS = {
         "Logistic regression",
         "Draws straight boundaries between all classes at once, and trains in a moment.",
         "logistic.Logistic",
+        costs.logistic,
     ),
     "svm": Entry(
         "Linear support vector machine (as in the paper)",
         "Draws a straight boundary for each pair of classes, then joins the pairs into probabilities.",
         "svm.LinearSVM",
+        costs.svm,
     ),
     "lr": Entry(
         "Logistic regression, one against rest (as in the paper)",
         "Draws a straight boundary between each class and all the others.",
         "one_vs_rest.OneVsRestLogistic",
+        costs.lr,
     ),
     "nb": Entry(
         "Naive Bayes, discretised (as in the paper)",
         "Cuts each column into ranges and treats the columns as independent clues, so it is often too sure.",
         "naive_bayes.NaiveBayes",
+        costs.nb,
     ),
     "rbf": Entry(
         "Support vector machine, Gaussian kernel",
         "Draws smooth, curved boundaries, and picks how much they bend by itself.",
         "rbf.KernelSVM",
+        costs.rbf,
     ),
     "forest": Entry(
         "Forest of randomised trees",
         "Lets 200 random decision trees vote, so a class that none of them names gets probability 0.",
         "forest.Forest",
+        costs.forest,
     ),
     "boosting": Entry(
         "Gradient-boosted trees",
         "Adds small decision trees one at a time, each correcting those before it.",
         "boosting.Boosting",
+        costs.boosting,
     ),
     "blend": Entry(
         "Blend of six models",
         "Weighs six kinds of model by how well each does on unseen rows: the slowest, and usually the best.",
         "blend.Blend",
+        costs.blend,
     ),
 }
 
@@ -75,4 +87,11 @@ def make_learner(name: str = "logistic", **params: Any) -> Any:
 
 
 def estimate_seconds(name: str, rows: int, features: int, classes: int) -> float:
-    return rows * features * classes * 1e-6
+    """Roughly how long one fit takes on one core. The data and the machine can move it severalfold.
+
+    >>> estimate_seconds("logistic", 800, 18, 4) < 1 < 20 < estimate_seconds("blend", 16_000, 16, 26)
+    True
+    """
+    return costs.preparing(rows, features) + _entry(name).cost(
+        max(rows, 1), max(features, 1), max(classes, 2)
+    )

@@ -1,0 +1,134 @@
+"""The paper's claims, each with a verdict computed from a study's results.
+
+A claim that one method beats another is supported if it passes the paper's own test, p < 0.01, or if we count
+at least as many wins as the claim does. Any claim is partly supported if the results point its way without
+meeting the bar, as a few data sets never can.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ndcore.study.results import BETAS, PAPER_LEARNERS, Results
+from ndcore.study.significance import Duel, correlation
+from ndcore.study.tables import compare, figure_2_correlations
+
+Verdict = Literal["supported", "partly supported", "not supported", "not tested"]
+_Finding = tuple[Verdict, str]
+_UNTESTED: _Finding = "not tested", "The study lacks the data sets or learners for this."
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What the paper says, whether our run supports it, and our figures."""
+
+    statement: str
+    verdict: Verdict
+    evidence: str
+
+
+def check_claims(results: Results) -> list[Claim]:
+    scores = results.scores
+    findings = {
+        "Fβ beats the credal classifier on F1 in 12 of the 14 UCI sets.": _beats(
+            compare(scores, "uci", ("nb", "nd"), ("nb", "ncc")), wins=12
+        ),
+        **{
+            f"With {learner}, Fβ beats the λ rule on F1 in 13 of the 14 UCI sets.": _beats(
+                compare(scores, "uci", (learner, "nd"), (learner, "lambda")), wins=13
+            )
+            for learner in ("svm", "lr")
+        },
+        "Fβ's sets grow as the task gets harder (accuracy against size: r = −0.75), and the credal "
+        "classifier's do not (r = 0.24).": _growth(scores),
+        "On microarrays, naive Bayes is nearly deterministic (size 1.008), while the credal classifier "
+        "names nearly every class (size 8.58).": _extremes(scores),
+        "svm beats lr on the UCI sets, as its Brier score does.": _follows_brier(scores, "uci", "svm", "lr"),
+        "lr beats svm on microarrays, as its Brier score does.": _follows_brier(
+            scores, "microarray", "lr", "svm"
+        ),
+        "Better probabilities give better sets: the Brier score's correlations with F1, recall and "
+        "precision are all beyond ±0.89.": _correlated(results),
+        "The best β for F1 is near 1, and for F2 near 2.": _peaks(results),
+    }
+    return [Claim(statement, *finding) for statement, finding in findings.items()]
+
+
+def _verdict(points_that_way: bool, meets_the_bar: bool) -> Verdict:
+    return "not supported" if not points_that_way else "supported" if meets_the_bar else "partly supported"
+
+
+def _beats(found: Duel, wins: float = np.inf) -> _Finding:
+    if not found.sets:
+        return _UNTESTED
+    return (
+        _verdict(found.wins > found.losses and found.lead > 0, found.significant or found.wins >= wins),
+        f"It wins on {found.wins} of {found.sets} sets, by {100 * found.lead:.1f} points on average "
+        f"(p = {found.p:.2g}).",
+    )
+
+
+def _follows_brier(scores: pd.DataFrame, kind: str, winner: str, loser: str) -> _Finding:
+    f1, brier = (compare(scores, kind, (winner, "nd"), (loser, "nd"), score) for score in ("f1", "brier"))
+    if not f1.sets:
+        return _UNTESTED
+    verdict, evidence = _beats(f1)
+    if verdict == "supported" and brier.wins <= brier.losses:
+        verdict = "partly supported"
+    return verdict, f"{evidence} Its Brier score is the better on {brier.wins}."
+
+
+def _naive_bayes(scores: pd.DataFrame, kind: str) -> pd.DataFrame:
+    own = scores[(scores["kind"] == kind) & (scores["learner"] == "nb")]
+    return own.pivot(index="dataset", columns="rule", values=["f1", "size", "classes"])
+
+
+def _growth(scores: pd.DataFrame) -> _Finding:
+    table = _naive_bayes(scores, "uci")
+    if len(table) < 3:
+        return _UNTESTED
+    nd, credal = (correlation(table["f1", "deterministic"], table["size", rule]) for rule in ("nd", "ncc"))
+    return (
+        _verdict(nd < min(credal, 0), nd < -0.5 < credal),
+        f"Over {len(table)} sets, r = {nd:.2f} for Fβ and {credal:.2f} for the credal classifier.",
+    )
+
+
+def _extremes(scores: pd.DataFrame) -> _Finding:
+    table = _naive_bayes(scores, "microarray")
+    if table.empty:
+        return _UNTESTED
+    nd, credal, classes = (table[key].mean() for key in (("size", "nd"), ("size", "ncc"), ("classes", "nd")))
+    return (
+        _verdict(nd < credal, nd < 1.1 and credal > 0.8 * classes),
+        f"Over {len(table)} sets, the sizes are {nd:.3f} and {credal:.2f}, of {classes:.1f} classes.",
+    )
+
+
+def _correlated(results: Results) -> _Finding:
+    panels = figure_2_correlations(results).dropna(subset="r")
+    if panels.empty:
+        return _UNTESTED
+    weakest = panels["r"].max()
+    return (
+        _verdict(weakest < 0, weakest < -0.89),
+        f"In {len(panels)} panels, r runs from {panels['r'].min():.2f} to {weakest:.2f}.",
+    )
+
+
+def _peaks(results: Results) -> _Finding:
+    runs = [run for run in results.runs if run["learner"] in PAPER_LEARNERS]
+    if not runs:
+        return _UNTESTED
+    peaks, losses = [], []
+    for score, beta in (("f1", 1.0), ("f2", 2.0)):
+        curves = np.array([run["curves"][score] for run in runs])
+        peaks.append(BETAS[curves.mean(axis=0).argmax()])
+        losses.append(100 * np.mean(curves.max(axis=1) - curves[:, np.searchsorted(BETAS, beta)]))
+    return (
+        _verdict(peaks[0] < peaks[1], abs(peaks[0] - 1) <= 0.25 and abs(peaks[1] - 2) <= 0.5),
+        f"The mean of {len(runs)} curves peaks at β = {peaks[0]:g} for F1 and {peaks[1]:g} for F2. Each "
+        f"curve's own best β would gain {losses[0]:.1f} and {losses[1]:.1f} points on average.",
+    )
