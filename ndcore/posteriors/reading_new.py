@@ -26,7 +26,10 @@ def read_new_probabilities(
     table, found = read_like(source, list(report.match), report, options, name)
     columns = [found[column] for column in report.match]
     values = np.column_stack(
-        [output_values(column, numbers_like(table, column, report)) for column in columns]
+        [
+            output_values(column, numbers_like(table, column, key, report))
+            for key, column in zip(report.match, columns, strict=True)
+        ]
     )
     if report.scale == "percent" and columns[0].cell(0).strip().endswith("%"):
         values = 100 * values  # A cell such as 12% was read as 0.12.

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ndcore.arrays import Floats
 from ndcore.data.reading.grid import Cells, Grid, as_text
-from ndcore.data.reading.numerals import Numerals, read_numerals
+from ndcore.data.reading.numerals import Numerals, read_numerals, without_unit
 from ndcore.data.reading.options import Kind
 from ndcore.data.reading.spelling import DATE, name_words, tidy
 from ndcore.data.reading.words import Words, read_words, without_gaps
@@ -64,25 +64,31 @@ def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[lis
     A column with neither name nor content is dropped, unless ``keep_blank`` or it lies inside a table with no
     header, where its place counts.
     """
-    native = grid.dialect.separator is None
     if grid.dialect.format in ("ARFF", "libsvm"):
         decimal = None
     kept = [j for j, name in enumerate(grid.names) if name or not _is_blank(grid.cells[j])]
     if kept and grid.dialect.header == 0:
         kept = list(range(len(grid.names)) if keep_blank else range(kept[0], kept[-1] + 1))
     step = max(1, _BATCH_CELLS // max(len(grid.lines), 1))
-    batches = [[grid.cells[j] for j in kept[i : i + step]] for i in range(0, len(kept), step)]
+
+    def read(batch: list[int]) -> list[Numerals]:
+        cells = [grid.cells[j] for j in batch]
+        found = read_numerals(cells, decimal, [j in grid.native for j in batch])
+        return [without_unit(c, n, decimal) if len(n.bad) else n for c, n in zip(cells, found, strict=True)]
+
     # Threads help only where the time goes into long columns rather than into many calls.
     with ThreadPoolExecutor(pa.cpu_count() if step < 100 else 1) as pool:
-        read = pool.map(lambda batch: read_numerals(batch, decimal, native), batches)
-        numerals = [each for batch in read for each in batch]
+        batches = pool.map(read, (kept[i : i + step] for i in range(0, len(kept), step)))
+        numerals = [each for batch in batches for each in batch]
     names = _distinct_names([tidy(grid.names[j]) for j in kept])
     kinds = [
         _kind(name, grid.cells[j], each, j in grid.categories)
         for j, name, each in zip(kept, names, numerals, strict=True)
     ]
     marks = Counter(
-        each.mark for each, kind in zip(numerals, kinds, strict=True) if kind == "number" and each.mark
+        each.mark
+        for each, kind in zip(numerals, kinds, strict=True)
+        if kind == "number" and each.mark and not _could_be_lists(each, grid.dialect.separator)
     )
     columns = []
     for j, name, each, kind in zip(kept, names, numerals, kinds, strict=True):
@@ -114,6 +120,14 @@ def _distinct_names(names: list[str]) -> list[str]:
     return distinct
 
 
+def _could_be_lists(numerals: Numerals, separator: str | None) -> bool:
+    """Whether a comma-separated file's "1,2" could be two ticked answers, which says nothing of decimals."""
+    if separator != "," or numerals.mark != ",":
+        return False
+    values = numerals.values[:1000]
+    return len(np.unique(values)) <= min(len(values) / 2, 50)
+
+
 def _settle(column: Column, marks: set[str], separator: str | None) -> str | None:
     """The decimal mark for cells such as 1,234, from the column's other cells or else from the file's."""
     numerals = column.numerals
@@ -122,21 +136,19 @@ def _settle(column: Column, marks: set[str], separator: str | None) -> str | Non
     dotted = "." in column.cell(numerals.doubtful[0])
     if not marks:
         return "." if dotted and separator != ";" else None
-    if len(marks) > 1 or (dotted and separator == "," and marks == {","}):
-        return None
-    return next(iter(marks))
+    return next(iter(marks)) if len(marks) == 1 else None
 
 
 def _kind(name: str, cells: Cells, numerals: Numerals, declared: bool) -> Kind:
     values, bad = numerals.values, numerals.bad
-    if declared:
+    if declared or (numerals.unit and len(np.unique(values)) <= 12):
         return "words"
     if not len(bad):
         if not len(values) or (np.isnan(values[0]) and np.isnan(values).all()):
             # None and unknown are gaps among numbers, but beside empty cells they are a category.
             return "words" if without_gaps(read_words(cells)).levels else "empty"
         return "date" if _is_serial_date(name, values) else "number"
-    numbers = values[~np.isnan(values)]
+    numbers = values[~np.isnan(values)] if len(bad) < len(values) else values[:0]
     if len(numbers) >= len(bad):
         slips = pc.value_counts(as_text(cells).take(bad))
         distinct = len(np.unique(numbers))
@@ -145,10 +157,12 @@ def _kind(name: str, cells: Cells, numerals: Numerals, declared: bool) -> Kind:
         scale = distinct <= 12 and any(not slip.startswith(("#", "inf", "-inf")) for slip in recurring)
         if not scale and len(slips) <= max(10, distinct / 5):
             return "number"
+    if cells.type != pa.string():
+        return "number"
     sample = [tidy(cell) for cell in as_text(cells).take(bad[:50]).to_pylist()]
     if sum(bool(DATE.fullmatch(cell)) for cell in sample) >= 0.8 * len(sample):
         return "date"
-    distinct, filled = pc.count_distinct(cells).as_py(), len(numbers) + len(bad)
+    distinct, filled = numerals.spellings, len(numbers) + len(bad)
     many = distinct > MAX_CATEGORIES or distinct > max(20, 0.6 * filled) or distinct == filled >= 10
     return "text" if many else "words"
 

@@ -107,7 +107,14 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
     report = Report(
         dialect=table.dialect,
         columns=tuple(
-            ColumnReport(c.name, c.kind, roles.get(c.name, "left out"), c.missing, reasons.get(c.name, ""))
+            ColumnReport(
+                c.name,
+                c.kind,
+                roles.get(c.name, "left out"),
+                c.missing,
+                reasons.get(c.name, ""),
+                c.numerals.unit,
+            )
             if c is not target
             else ColumnReport(c.name, "words", "target", len(table.lines) - len(y))
             for c in table.columns

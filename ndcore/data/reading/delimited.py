@@ -7,21 +7,18 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
-from ndcore.arrays import Ints
-from ndcore.data.reading import limits
 from ndcore.data.reading.errors import OptionError, counted
-from ndcore.data.reading.grid import Cells, Dialect, Grid, Row, collect
+from ndcore.data.reading.grid import Dialect, Grid, Row, collect
 from ndcore.data.reading.layout import Layout, find_layout, take_head
 from ndcore.data.reading.options import SEPARATORS, ReadOptions
+from ndcore.data.reading.regular import read_regular
 from ndcore.data.reading.spelling import NUMBER_LIKE, likeness, tidy
 
 
 def read_delimited(
-    text: bytes, encoding: str, options: ReadOptions, expected: Collection[str] | None
+    text: memoryview, encoding: str, options: ReadOptions, expected: Collection[str] | None
 ) -> Grid:
     """Split UTF-8 text into columns."""
     separator = options.separator or find_separator(text, expected or ())
@@ -31,7 +28,9 @@ def read_delimited(
     body = head[layout.start :]
     names = _names(layout, [row for _, row in body if any(row)], separator)
     short: list[int] = []
-    columns = _read_regular(text, separator, body[0][0], len(names)) if body else None
+    # New rows are carried through as typed, so all their cells stay text.
+    sample = [row for _, row in body] if expected is None and options.decimal != "," else []
+    columns = read_regular(text, separator, body[0][0], len(names), sample) if body else None
     cells, lines = columns or collect(_fitted(chain(body, rows), len(names), separator, short), len(names))
     notes: tuple[str, ...] = ()
     if short:
@@ -43,7 +42,7 @@ def read_delimited(
     return Grid(dialect, names, cells, lines, layout.skipped, notes=notes)
 
 
-def find_separator(text: bytes, expected: Collection[str] = ()) -> str:
+def find_separator(text: memoryview, expected: Collection[str] = ()) -> str:
     """The separator that gives rows of equal length, and cells free of the other separators."""
     lines = list(islice((line for line in _lines(text[: 2**20]) if line.strip()), 100))
     if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0] if lines else ""):
@@ -70,19 +69,21 @@ def _fitness(lines: list[str], separator: str) -> float:
         bool(NUMBER_LIKE.fullmatch(c) and c[-1] != ",") or not re.search(r'[,;\t|"]', c) for c in cells
     )
     score = (regular + widths.total()) / (2 * len(rows)) * (0.2 + clean / max(len(cells), 1))
+    if separator == "," and not any(re.search(r"(?<!\d),|,(?!\d)", line[:1000]) for line in lines):
+        score *= 0.7  # Every comma could be a decimal mark.
     # Spaces are common inside cells, and one extra column is often a piece of a sentence.
     return score * (0.9 if separator == " " else 1) * (1 - 0.2 / width)
 
 
-def _lines(text: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="ignore", newline=None)
+def _lines(text: memoryview) -> Iterator[str]:
+    return io.TextIOWrapper(pa.BufferReader(text), "utf-8", errors="ignore", newline=None)
 
 
 def _spaced(lines: Iterator[str], separator: str) -> Iterator[str]:
     return (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
 
 
-def _rows(text: bytes, separator: str) -> Iterator[Row]:
+def _rows(text: memoryview, separator: str) -> Iterator[Row]:
     """Each record and the line that it starts on."""
     reader = csv.reader(_spaced(_lines(text), separator), delimiter=separator, skipinitialspace=True)
     line, width = 1, 0
@@ -113,6 +114,8 @@ def _names(layout: Layout, rows: list[list[str]], separator: str) -> list[str]:
     names = list(layout.names)
     lengths = Counter(len(row) for row in rows)
     width = max(lengths, key=lambda length: (lengths[length], length), default=len(names))
+    if len(names) == width + 1 and names[0] == "#":  # A header written as a comment.
+        del names[0]
     while len(names) > width and not names[-1]:
         names.pop()
     regular = [row for row in rows if len(row) == width]
@@ -145,32 +148,3 @@ def _fitted(rows: Iterator[Row], width: int, separator: str, short: list[int]) -
         elif len(row) != width and row:
             row = [separator.join(row)]
         yield line, row
-
-
-def _read_regular(text: bytes, separator: str, first: int, width: int) -> tuple[list[Cells], Ints] | None:
-    """The quick way, on all cores, for a file with one row of ``width`` cells on each line; else None."""
-    quoted = b'"' in text
-    if separator == " " or not separator.isascii() or (quoted and f'{separator} "'.encode() in text):
-        return None
-    if 8 * len(text) > limits.MAX_UNPACKED_BYTES:
-        limits.check_shape(text.count(separator.encode()) // max(width - 1, 1), width)
-    names = [str(j) for j in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(
-                column_names=names, skip_rows=first - 1, block_size=max(2**22, width * 2**13)
-            ),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if quoted and first - 1 + table.num_rows != text.count(b"\n") + (not text.endswith(b"\n")):
-        return None
-    return table.columns, np.arange(first, first + table.num_rows)

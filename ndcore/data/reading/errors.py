@@ -16,12 +16,12 @@ class OptionError(ValueError):
     def explain(self, spell: Callable[[str, Any], str]) -> str:
         """The message, with ``spell(option, value)`` for each setting; the value is None for any value."""
         if not self.choices:
-            return f"{self.cause} The option is {spell(self.option, None)}."
+            return f"{self.cause} See the option {spell(self.option, None)}."
         ways = [f"{spell(self.option, value)} ({label})" for value, label in self.choices.items()]
         return f"{self.cause} Use {' or '.join(ways[:6])}{', among others' if len(ways) > 6 else ''}."
 
     def __str__(self) -> str:
-        return self.explain(lambda option, value: f"{option}={'...' if value is None else repr(value)}")
+        return self.explain(lambda option, value: repr(option) if value is None else f"{option}={value!r}")
 
 
 class Ambiguity(OptionError):

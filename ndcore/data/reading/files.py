@@ -7,8 +7,11 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, TypeAlias
+
+import numpy as np
 
 from ndcore.data.reading import limits
 from ndcore.data.reading.errors import OptionError
@@ -30,27 +33,29 @@ _NOT_TABLES = {
 }
 
 
-def load_bytes(source: Source, name: str | None) -> tuple[bytes, str]:
+def load_bytes(source: Source | memoryview, name: str | None) -> tuple[memoryview, str]:
     """The content, unpacked if it is gzipped, and the file's name."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         try:
             limits.check_file(path.stat().st_size)
+            # numpy asks for large pages, which makes this four times as quick as read_bytes.
             with path.open("rb") as file:
-                return load_bytes(file, name or path.name)
+                content = np.fromfile(file, np.uint8).data if path.is_file() else file
+                return load_bytes(content, name or path.name)
         except OSError as error:
             raise ValueError(f"Cannot open {str(path)!r}: {error.strerror}. Check the path.") from None
     name = name or Path(str(getattr(source, "name", "data"))).name
     if isinstance(source, bytes | bytearray | memoryview):
-        raw = bytes(source)
+        raw = memoryview(source)
     elif isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         raise ValueError("The source must be a path, bytes or a file opened in binary mode.")
     else:
         if source.seekable():
             source.seek(0)
-        raw = source.read(limits.MAX_FILE_BYTES + 1)
+        raw = memoryview(source.read(limits.MAX_FILE_BYTES + 1))
     limits.check_file(len(raw))
-    return (_gunzip(raw) if raw.startswith(b"\x1f\x8b") else raw), name
+    return (memoryview(_gunzip(bytes(raw))) if raw[:2] == b"\x1f\x8b" else raw), name
 
 
 def _gunzip(raw: bytes) -> bytes:
@@ -65,22 +70,28 @@ def _gunzip(raw: bytes) -> bytes:
 
 
 def binary_format(raw: bytes) -> str | None:
-    """The name of the format, or None for text. Files that cannot hold a table are refused."""
+    """The format of a file that starts so, or None for text. Files that cannot hold a table are refused."""
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "spreadsheet"
     if raw.startswith(b"PAR1\x15"):
         return "Parquet"
     for pattern, what in _NOT_TABLES.items():
-        if re.match(pattern, raw[:1000]):
+        if re.match(pattern, raw):
             raise ValueError(f"The file is {what}, not a table. {SAVE_AS}")
     return None
 
 
-def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+def as_utf8(raw: memoryview, encoding: str | None) -> tuple[memoryview, str]:
     """The text as UTF-8 with no byte-order mark, and the encoding that it was in."""
     import chardet
 
-    encoding = encoding or chardet.detect(raw, max_bytes=len(raw), include_encodings=ENCODINGS)["encoding"]
+    plain = np.frombuffer(raw, np.uint8).max() < 128
+    encoding = (
+        encoding
+        or chardet.detect(
+            b"" if plain else _evidence(raw), include_encodings=ENCODINGS, empty_input_encoding="ascii"
+        )["encoding"]
+    )
     if encoding is None:
         raise OptionError(
             f"The file holds control characters, so it does not look like text. {SAVE_AS} "
@@ -88,10 +99,22 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
             "encoding",
         )
     try:
-        text = raw if encoding == "ascii" and raw.isascii() else raw.decode(encoding).encode()
+        text = raw if plain and encoding in ("ascii", "utf-8") else memoryview(str(raw, encoding).encode())
     except (UnicodeError, LookupError):
         raise OptionError(f"The file is not in the encoding {encoding!r}.", "encoding") from None
-    return text.removeprefix(b"\xef\xbb\xbf"), encoding.lower()
+    return text[3:] if text[:3] == b"\xef\xbb\xbf" else text, encoding.lower()
+
+
+def _evidence(raw: memoryview) -> bytes:
+    """The words with non-ASCII letters: among a table's digits, chardet would take café for Russian."""
+    start = bytes(raw[: 2**14])
+    if 200 * start.count(0) > len(start):
+        return start  # Text with two bytes a letter cannot be cut into words.
+    words = []
+    for match in islice(re.finditer(rb'[\x80-\xff][^\0\t\r\n ,;"]*', raw), 2000):
+        before = bytes(raw[max(match.start() - 20, 0) : match.start()])
+        words.append(re.split(rb"[^A-Za-z]", before)[-1] + match[0])
+    return b" ".join(dict.fromkeys(words))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """What every format is read into: named columns of cells, with each row's line in the file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeAlias
@@ -30,10 +30,11 @@ class Dialect:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Cells are text as typed, null where empty, unless the format stores types.
+    """Cells are text as typed, null where empty, or else numbers.
 
     A name is "" where the file gives none. ``skipped`` has the lines that are not rows, by reason.
     ``categories`` has the positions of the columns that the file declares as such, each with its order or ().
+    ``native`` has those in which 1.234 was stored as a number, so that its point is in no doubt.
     """
 
     dialect: Dialect
@@ -43,6 +44,7 @@ class Grid:
     skipped: Mapping[str, Ints] = field(default_factory=dict)
     categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    native: Container[int] = ()
 
 
 def collect(rows: Iterable[Row], width: int) -> tuple[list[Cells], Ints]:

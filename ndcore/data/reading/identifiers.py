@@ -22,7 +22,7 @@ def identifier_reason(column: Column, values: Floats | None, first: bool) -> str
 
     Being distinct or sorted is not enough: it takes a name that says so, or a count of the rows.
     """
-    if values is not None and not (values[0].is_integer() or np.isnan(values[0])):
+    if values is not None and (column.numerals.unit or values[0] % 1 > 0):
         return None
     words = name_words(column.name) if column.named else []
     joined = "".join(words)

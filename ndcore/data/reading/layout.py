@@ -78,11 +78,19 @@ def find_layout(head: list[Row], header: int | None, expected: Collection[str] |
         "units or notes below the header": [head[i][0] for i in used if at is not None and at < i < start],
     }
     return Layout(
-        names=[] if at is None else [tidy(cell) for cell in head[at][1]],
+        names=[] if at is None else _names(head, at),
         header=0 if at is None else head[at][0],
         start=start,
         skipped={reason: np.array(lines) for reason, lines in skipped.items() if lines},
     )
+
+
+def _names(head: list[Row], at: int) -> list[str]:
+    """In a header of two rows, a column that belongs to no group may have its name in the upper one."""
+    upper = head[at - 1][1] if at else []
+    return [
+        tidy(cell) or (tidy(upper[j]) if 2 <= j < len(upper) else "") for j, cell in enumerate(head[at][1])
+    ]
 
 
 def _is_value(cell: str) -> bool:
@@ -120,17 +128,21 @@ class _Judge:
         (values, words), (seen, unseen) = self.numbers(row), self.words(row)
         if values or words:
             return values + seen >= words and values + seen > 0
-        return seen >= max(unseen, 1) or (self.copies[tuple(row)] > 2 and not self.numeric)
+        return seen >= max(unseen, 1) or (
+            not self.numeric and self.copies[tuple(row)] > max(2, self.copies.total() / 10)
+        )
 
     def is_title(self, row: list[str]) -> bool:
         filled = sum(map(bool, row))
         if filled > max(self.filled / 2, 2) or filled >= self.filled:
             return False
+        if filled + 1 >= self.filled and filled > 1 and (not row[0] or any(map(names_classes, row))):
+            return False  # A header with no name above the row names.
         first = next((cell for cell in row if cell), "")
         return not self.words(row)[0] and not (_is_value(first) and self.numbers(row)[0])
 
     def is_units(self, row: list[str]) -> bool:
-        if all(re.fullmatch(r"(:?[-=]{3,}:?)?|[(\[]\D*[)\]]", cell) for cell in row):
+        if all(re.fullmatch(r"(:?[-–—=]+:?)?|[(\[]\D*[)\]]", cell) for cell in row):
             return True
         values, words = self.numbers(row)
         if values or not words or self.words(row)[0]:
@@ -152,9 +164,22 @@ def _header_row(head: list[Row], rows: dict[int, list[str]], judge: _Judge, unna
     if first is None:
         return None if unnamed else table[0]
     if above := [i for i in table if i < first]:
-        # Group names and units repeat or leave gaps, and a blank line parts export details from the table.
-        return max(above, key=lambda i: (len(set(rows[i]) - {""}), i + 1 in rows, -i))
+        return max(above, key=lambda i: _merit(i, head, rows, first))
     return first if not unnamed and _numbers_are_names(head[first][0], rows[first], judge) else None
+
+
+def _merit(i: int, head: list[Row], rows: dict[int, list[str]], first: int) -> tuple[int, ...]:
+    """Group names and units repeat or leave gaps, and a blank line parts export details from the table."""
+    row = rows[i]
+    fits = len(head[i][1]) == len(head[first][1]) and not row[0].endswith(":")
+    return (
+        len(set(row) - {""}),
+        fits,
+        -sum(map(_is_value, row)),
+        any(map(names_classes, row)),
+        i + 1 in rows,
+        -i,
+    )
 
 
 def _numbers_are_names(line: int, row: list[str], judge: _Judge) -> bool:
@@ -166,10 +191,8 @@ def _numbers_are_names(line: int, row: list[str], judge: _Judge) -> bool:
         return True
     numbers = [float(cell.replace(",", ".")) for cell in cells if re.fullmatch(r"\d+([.,]\d+)?", cell)]
     steps = [b - a for a, b in pairwise(numbers)]
-    if not steps or not (min(steps) > 0 or max(steps) < 0):
-        return False
     odd_word = bool(judge.words(row)[1] or judge.numbers(row)[1])
-    even = len(steps) >= 2 and len(set(steps[: _EDGE - 2])) == 1
+    even = len(steps) >= 2 and len(set(steps[: _EDGE - 2])) == 1 and steps[0] != 0
     new = sum(judge.counts[j][row[j]] == 1 for j in judge.numeric)
     if even and (odd_word or (numbers[:2] == [0, 1] and 2 * new > len(cells))):
         return True

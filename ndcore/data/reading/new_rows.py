@@ -64,7 +64,7 @@ def read_new_rows(
             values[key] = np.zeros(len(table.lines))  # libsvm does not write its zeros.
         elif pd.api.types.is_numeric_dtype(dtype):
             numeric.append(found[key])
-            values[key] = numbers_like(table, found[key], data.report)
+            values[key] = numbers_like(table, found[key], key, data.report)
         else:
             values[key], new = _categories_like(found[key], data.X[label])
             if new:
@@ -123,8 +123,15 @@ def _by_position(table: Table, wanted: list[str], trained: Report) -> dict[str, 
         columns.pop()
 
 
-def numbers_like(table: Table, column: Column, trained: Report | None) -> Floats:
+def numbers_like(table: Table, column: Column, name: str, trained: Report | None) -> Floats:
     """A column's numbers. Where the new file does not settle 1,234, a training file of its dialect does."""
+    if unit := column.numerals.unit:
+        before = next((c.unit for c in trained.columns if c.name == name), "") if trained else ""
+        if unit.lower() != before.lower():
+            raise ValueError(
+                f"The new values of {column.name!r} end in {unit!r}, but in training they were "
+                f"{f'in {before!r}' if before else 'plain numbers'}. Write them as in training."
+            )
     if len(column.numerals.doubtful) and table.dialect.decimal is None and trained:
         alike = table.dialect.separator == trained.dialect.separator or len(table.columns) == 1
         if alike and trained.dialect.decimal:

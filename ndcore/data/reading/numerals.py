@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from ndcore.data.reading.spelling import NARROW, NO_NUMBER, tidy
 _NONE = np.empty(0, dtype=np.intp)
 _PLAIN = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_MEASURED = re.compile(r"[-+−]?\d[\d.,]*\s?((?:[^\W\d_]|°)(?:[^\W\d_]|[/²³]){0,7})")
 _MONEY = "[$€£¥₹]"
 
 
@@ -24,6 +25,7 @@ class Numerals:
 
     The ``doubtful`` rows, such as 1,234, are worth ``values`` with a decimal point and ``with_comma`` with a
     decimal comma. ``mark`` is the decimal mark that the other cells show, and ``votes`` how many show it.
+    ``spellings`` counts the distinct cells, where any are bad.
     """
 
     values: Floats
@@ -32,6 +34,8 @@ class Numerals:
     bad: Ints = field(default_factory=lambda: _NONE)
     doubtful: Ints = field(default_factory=lambda: _NONE)
     with_comma: Floats = field(default_factory=lambda: np.empty(0))
+    unit: str = ""
+    spellings: int = 0
 
     def read_with(self, mark: str | None) -> Floats:
         if mark != "," or not len(self.doubtful):
@@ -41,17 +45,31 @@ class Numerals:
         return values
 
 
-def read_numerals(columns: list[Cells], decimal: str | None, native: bool) -> list[Numerals]:
-    """Read columns of one length. A ``native`` format stores 1.234 as a number, so it is not in doubt."""
-    found = [_read_plain(cells, decimal, native) for cells in columns]
-    rest = [j for j, numerals in enumerate(found) if numerals is None]
-    spelled = dict(zip(rest, _read_spelled([columns[j] for j in rest], decimal, native), strict=True))
-    return [numerals or spelled[j] for j, numerals in enumerate(found)]
+def read_numerals(columns: list[Cells], decimal: str | None, native: list[bool]) -> list[Numerals]:
+    """Read columns of one length. In those that are ``native``, 1.234 has a decimal point for certain."""
+    found = {j: _read_plain(cells, decimal, native[j]) for j, cells in enumerate(columns)}
+    for stored in (False, True):
+        rest = [j for j, numerals in found.items() if numerals is None and native[j] == stored]
+        found.update(zip(rest, _read_spelled([columns[j] for j in rest], decimal, stored), strict=True))
+    return [numerals for numerals in found.values() if numerals]
+
+
+def without_unit(cells: Cells, numerals: Numerals, decimal: str | None) -> Numerals:
+    """The column read again if nearly all its cells are a number and the same unit, as in 12 kg."""
+    if len(numerals.bad) <= 4 * np.count_nonzero(~np.isnan(numerals.values)) or cells.type != pa.string():
+        return numerals
+    sample = [_MEASURED.fullmatch(cell.strip()) for cell in cells.take(numerals.bad[:20]).to_pylist()]
+    units = {match[1] for match in sample if match}
+    if len(units) != 1 or sample.count(None) > len(sample) / 10:
+        return numerals
+    unit = units.pop()
+    bare = pc.replace_substring_regex(cells, rf"\Q{unit}\E\s*$", "")
+    return replace(read_numerals([bare], decimal, [False])[0], unit=unit)
 
 
 def _read_plain(cells: Cells, decimal: str | None, native: bool) -> Numerals | None:
     """The quick way, for a column of plain numbers whose decimal mark is in no doubt; else None."""
-    mark = None
+    mark = "." if pa.types.is_floating(cells.type) else None
     if cells.type == pa.string():
         start = [cell for cell in cells[:4].to_pylist() if cell]
         if not all(map(_PLAIN.fullmatch, start)):
@@ -89,15 +107,24 @@ def _read_spelled(columns: list[Cells], decimal: str | None, native: bool) -> li
     state = np.select(states, [1, 2, 3, 4]).astype(np.int8)
     found = []
     for codes in coded.indices.to_numpy().reshape(len(columns), -1):
-        each = state[codes]
-        _, points, commas, *_ = np.bincount(each, minlength=3)
+        used, counts = _tally(codes, len(state))
+        _, points, commas, unsure, words = np.bincount(state[used], counts, minlength=5)
         mark = None if points == commas else "." if points > commas else ","
-        doubtful = np.flatnonzero(each == 3)
-        votes = abs(int(points - commas))
+        doubtful = np.flatnonzero(state[codes] == 3) if unsure else _NONE
+        bad = np.flatnonzero(state[codes] == 4) if words else _NONE
+        votes, spellings = int(abs(points - commas)), int(np.count_nonzero(~gap[used]))
         found.append(
-            Numerals(value[codes], mark, votes, np.flatnonzero(each == 4), doubtful, comma[codes[doubtful]])
+            Numerals(value[codes], mark, votes, bad, doubtful, comma[codes[doubtful]], "", spellings)
         )
     return found
+
+
+def _tally(codes: Ints, size: int) -> tuple[Ints, Ints]:
+    """The codes that occur and their counts, without a pass over all ``size`` codes for a short column."""
+    if size > 2 * len(codes):
+        return np.unique(codes, return_counts=True)
+    counts = np.bincount(codes)
+    return np.flatnonzero(counts), counts[counts > 0]
 
 
 def _matches(texts: pa.Array, pattern: str) -> Bools:

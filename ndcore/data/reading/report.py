@@ -18,13 +18,17 @@ Role: TypeAlias = Literal["target", "group", "feature", "probability", "left out
 
 @dataclass(frozen=True)
 class ColumnReport:
-    """``missing`` counts the column's gaps and bad cells. ``reason`` says why it was left out, if it was."""
+    """``missing`` counts gaps and bad cells. ``reason`` says why the column was left out, if it was.
+
+    ``unit`` is what followed each number, as in 12 kg.
+    """
 
     name: str
     kind: Kind
     role: Role
     missing: int
     reason: str = ""
+    unit: str = ""
 
 
 @dataclass(frozen=True, eq=False)

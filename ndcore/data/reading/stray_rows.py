@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ndcore.arrays import Bools, Ints
-from ndcore.data.reading.grid import Cells, Grid
+from ndcore.data.reading.grid import Cells, Grid, as_text
 from ndcore.data.reading.spelling import NO_NUMBER, NUMBER_LIKE, tidy
 
 _SUMMARY = re.compile(
@@ -20,6 +21,8 @@ def drop_stray_rows(grid: Grid, keep_bare: bool) -> Grid:
     if not len(grid.lines):
         return grid
     first, *others = grid.cells
+    # Numbers are the quickest to rule rows out by.
+    others.sort(key=lambda cells: cells.type == pa.string())
     bare = _matching(others, [""] * len(others), np.arange(len(grid.lines)))
     empty = _matching([first], [""], bare)
     stray = {"empty": empty}
@@ -41,6 +44,8 @@ def drop_stray_rows(grid: Grid, keep_bare: bool) -> Grid:
 
 
 def _equals(cells: Cells, text: str) -> Bools:
+    if cells.type != pa.string():
+        return np.asarray(cells.is_null()) & (not text)
     same = pc.equal(pc.utf8_trim(cells, " \t\xa0\ufeff\x1a\x00"), text)
     return np.asarray(pc.fill_null(same, not text))
 
@@ -59,9 +64,9 @@ def _notes(first: Cells, rows: Ints, among_numbers_only: bool) -> Ints:
     if not len(rows):
         return rows
     others = np.setdiff1d(np.arange(len(first)), rows)
-    sample = [tidy(cell or "") for cell in first.take(others[:1000]).to_pylist()]
+    sample = [tidy(cell or "") for cell in as_text(first.take(others[:1000])).to_pylist()]
     numeric = 2 * sum(bool(NUMBER_LIKE.fullmatch(cell)) for cell in sample) > len(sample)
-    texts = [tidy(cell) for cell in first.take(rows).to_pylist()]
+    texts = [tidy(cell) for cell in as_text(first.take(rows)).to_pylist()]
     known = set(sample) | NO_NUMBER
     return rows[
         [
@@ -76,7 +81,7 @@ def _totals(grid: Grid, last: Ints) -> Ints:
     """The closing rows that start with a word such as Total, which occurs nowhere else in its column."""
     found = []
     for row in last[::-1]:
-        cells = ((column, tidy(column[int(row)].as_py() or "")) for column in grid.cells[:3])
+        cells = ((column, tidy(str(column[int(row)].as_py() or ""))) for column in grid.cells[:3])
         column, word = next(((column, word) for column, word in cells if word), (None, ""))
         if len(grid.lines) < 3 or not _SUMMARY.fullmatch(word) or _equals(column, word).sum() > 1:
             break

@@ -121,20 +121,20 @@ def read_table(
     )
 
 
-def _read_grid(raw: bytes, options: ReadOptions, expected: Collection[str] | None) -> Grid:
+def _read_grid(raw: memoryview, options: ReadOptions, expected: Collection[str] | None) -> Grid:
     if not raw:
         raise ValueError(EMPTY_FILE)
-    match binary_format(raw):
+    match binary_format(bytes(raw[:1000])):
         case "Parquet":
-            return read_parquet(raw)
+            return read_parquet(bytes(raw))
         case "spreadsheet":
             from ndcore.data.reading.workbook import read_workbook
 
-            return read_workbook(raw, options, expected)
+            return read_workbook(bytes(raw), options, expected)
     text, encoding = as_utf8(raw, options.encoding)
     match text_format(text):
         case "ARFF":
-            return read_arff(text, encoding)
+            return read_arff(bytes(text), encoding)
         case "libsvm" if options.separator is None:
-            return read_libsvm(text, encoding)
+            return read_libsvm(bytes(text), encoding)
     return read_delimited(text, encoding, options, expected)

@@ -15,9 +15,9 @@ LIBSVM_TARGET = "label"
 _LIBSVM_LINE = re.compile(rb"[-+.\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)*")
 
 
-def text_format(text: bytes) -> str:
+def text_format(text: memoryview) -> str:
     """Which format UTF-8 text is in."""
-    start = text[: 2**20]
+    start = bytes(text[: 2**20])
     if re.match(rb"(?i)(?:\s*+%[^\r\n]*+)*+\s*+@relation\s", start):
         return "ARFF"
     lines = [line.partition(b"#")[0].strip() for line in start[: 2**16].splitlines()[:50]]
@@ -61,6 +61,7 @@ def read_parquet(raw: bytes) -> Grid:
         [names[j] for j in order],
         [cells[j] for j in order],
         np.arange(1, table.num_rows + 1),
+        native={order.index(j) for j, column in enumerate(cells) if column.type != pa.string()},
         categories={order.index(j): levels for j, levels in categories.items()},
     )
 
@@ -95,21 +96,25 @@ def read_arff(text: bytes, encoding: str) -> Grid:
             lines[i] = re.sub(r"(?i)\s(integer|real|numeric)\s*([\[(%].*)?$", " real", line).replace(
                 "\t", " "
             )
+    unread = iter(lines)
     try:
-        content = arff.load(iter(lines), return_type=arff.DENSE_GEN)
+        content = arff.load(unread, return_type=arff.DENSE_GEN)
         attributes = content["attributes"]
         limits.check_shape(len(numbered), len(attributes))
         rows = ([_arff_text(value) for value in row] for row in content["data"])
         cells, at = collect(zip(numbered, rows, strict=True), len(attributes))
     except arff.ArffException as error:
-        place = f" on line {error.line}" if error.line > 0 else ""
+        line_number = len(lines) - sum(1 for _ in unread)
         fault = re.sub(r",? (at|in) line -?\d+", "", str(error)).rstrip(".")
-        raise ValueError(f"This ARFF file has a fault{place} ({fault}). Correct it there.") from None
+        raise ValueError(
+            f"This ARFF file has a fault on line {line_number} ({fault}). Correct it there."
+        ) from None
     return Grid(
         Dialect("ARFF", encoding=encoding),
         [name for name, _ in attributes],
         cells,
         at,
+        native=range(len(attributes)),
         categories={j: () for j, (_, kind) in enumerate(attributes) if isinstance(kind, list)},
     )
 
@@ -135,4 +140,5 @@ def read_libsvm(text: bytes, encoding: str) -> Grid:
         [LIBSVM_TARGET, *(f"feature_{j}" for j in range(first, dense.shape[1]))],
         [pa.array(labels.values(), pa.string()), *(pa.array(column) for column in dense.T[first:])],
         np.array(list(labels), dtype=np.intp),
+        native=range(dense.shape[1] + 1),
     )

@@ -42,7 +42,7 @@ class Words:
     def lookalikes(self) -> list[list[str]]:
         """Each group of words that differ only by letter case or the like, with the commonest first."""
         counts, groups = self.counts, defaultdict(list)
-        for word in sorted(self.levels, key=lambda word: -counts[word]):
+        for word in sorted(self.levels, key=lambda word: (-counts[word], len(word), word)):
             groups[likeness(word)].append(word)
         return [group for group in groups.values() if len(group) > 1]
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from ndcore.data.reading import limits
 from ndcore.data.reading.errors import Ambiguity, OptionError
@@ -27,13 +27,14 @@ def read_workbook(raw: bytes, options: ReadOptions, expected: Collection[str] | 
             _check_archive(raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheet = _choose_sheet(book, options.sheet)
-        rows = _rows(sheet)
+        native: set[int] = set()
+        rows = _rows(sheet, native)
         head = take_head(rows, options.header)
         layout = find_layout(head, options.header, expected)
         width = len(head[0][1])
         cells, lines = collect(chain(head[layout.start :], rows), width)
     dialect = Dialect("spreadsheet", header=layout.header, sheet=sheet.name, sheets=tuple(book.sheet_names))
-    return Grid(dialect, layout.names or [""] * width, cells, lines, layout.skipped)
+    return Grid(dialect, layout.names or [""] * width, cells, lines, layout.skipped, native=native)
 
 
 def _check_archive(raw: bytes) -> None:
@@ -65,14 +66,14 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | int | None) -> Any:
     names = book.sheet_names
     if wanted is not None:
         if wanted in names:
-            return book.get_sheet_by_name(str(wanted))
+            return _load(book, str(wanted))
         if str(wanted).isdecimal() and int(wanted) < len(names):
-            return book.get_sheet_by_index(int(wanted))
+            return _load(book, names[int(wanted)])
         raise OptionError(f"There is no sheet {wanted!r}.", "sheet", dict.fromkeys(names, "a sheet"))
     shown = [entry.name for entry in book.sheets_metadata if entry.visible == SheetVisibleEnum.Visible]
     best, tables = None, {}
     for name in shown or names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = _load(book, name)
         if sheet.height > 1 and sheet.width > 1:
             best, tables[name] = sheet, f"{sheet.height:,} rows, {sheet.width:,} columns"
         elif not tables and (best is None or sheet.height > best.height):
@@ -84,7 +85,15 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | int | None) -> Any:
     return best
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _load(book: CalamineWorkbook, name: str) -> Any:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _rows(sheet: Any, native: set[int]) -> Iterator[Row]:
+    """Each row as text. The columns that hold a stored fraction go in ``native``."""
     if sheet.start is None:
         return
     values = sheet.to_python(skip_empty_area=True)
@@ -94,6 +103,9 @@ def _rows(sheet: Any) -> Iterator[Row]:
         if 0 <= first - top < len(values) and 0 <= column - left < sheet.width:
             for row in values[first - top + 1 : last - top + 1]:
                 row[column - left] = values[first - top][column - left]
+    for j in range(sheet.width):
+        if any(type(row[j]) is float and row[j] % 1 for row in values):
+            native.add(j)
     for line, row in enumerate(values, start=top + 1):
         yield line, [str(value).removesuffix(".0") if type(value) is float else str(value) for value in row]
 
