@@ -15,7 +15,7 @@ from ndcore.data.reading.files import Source
 from ndcore.data.reading.options import ColumnKey, Kind, ReadOptions
 from ndcore.data.reading.report import ColumnReport, Report, Role, find_bad_cells
 from ndcore.data.reading.table import Table, read_table
-from ndcore.data.reading.target import as_series, read_outcome
+from ndcore.data.reading.target import NO_LABEL, as_series, read_outcome
 from ndcore.data.reading.typed_formats import LIBSVM_TARGET
 
 
@@ -104,6 +104,7 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
     if options.target is None:
         _check_default_target(table, target)
 
+    bad_cells = find_bad_cells((column for column in features if column.kind == "number"), table.lines)
     report = Report(
         dialect=table.dialect,
         columns=tuple(
@@ -121,7 +122,7 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
         ),
         class_counts=y.value_counts(sort=False).to_dict(),
         rows_left_out=outcome.rows_left_out,
-        bad_cells=find_bad_cells((column for column in features if column.kind == "number"), table.lines),
+        bad_cells=bad_cells[~bad_cells["line"].isin(outcome.rows_left_out.get(NO_LABEL, ()))],
         notes=tuple(notes),
     )
     return Dataset(as_frame(values, len(y)), y, outcome.groups, table.stem, table.lines[rows], report)

@@ -121,7 +121,7 @@ def _names(layout: Layout, rows: list[list[str]], separator: str) -> list[str]:
     regular = [row for row in rows if len(row) == width]
     extra = any(cell.strip() for row in regular for cell in row[len(names) :])
     if layout.header and (extra or (separator == " " and len(names) > width)):
-        if len(names) == width - 1 and len({row[0] for row in regular}) == len(regular):
+        if len(names) == width - 1 and _are_row_names([row[0] for row in regular], separator):
             return ["", *names]  # R writes no name above its row names.
         raise OptionError(
             f"Line {layout.header} has {counted(len(names), 'column name')}, but the rows have "
@@ -130,6 +130,14 @@ def _names(layout: Layout, rows: list[list[str]], separator: str) -> list[str]:
             "separator",
         )
     return names + [""] * (width - len(names))
+
+
+def _are_row_names(cells: list[str], separator: str) -> bool:
+    """Distinct, and neither measurements nor the halves of numbers that a decimal comma cut in two."""
+    if all(cell.isdecimal() for cell in cells):
+        numbers = [int(cell) for cell in cells]
+        return len(set(numbers)) == len(numbers) and (separator != "," or numbers == sorted(numbers))
+    return len(set(cells)) == len(cells) and not all(map(NUMBER_LIKE.fullmatch, cells))
 
 
 def _fitted(rows: Iterator[Row], width: int, separator: str, short: list[int]) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from ndcore.data.reading.grid import Dialect, Grid, as_text
 from ndcore.data.reading.layout import EMPTY_FILE
 from ndcore.data.reading.options import ColumnKey, ReadOptions
 from ndcore.data.reading.spelling import likeness, tidy
-from ndcore.data.reading.stray_rows import drop_stray_rows
+from ndcore.data.reading.stray_rows import drop_stray_rows, refuse_second_table
 from ndcore.data.reading.typed_formats import read_arff, read_libsvm, read_parquet, text_format
 
 
@@ -116,6 +116,7 @@ def read_table(
     columns, decimal = read_columns(grid, options.decimal, keep_blank=expected is not None and not expected)
     if not columns:
         raise ValueError(EMPTY_FILE)
+    refuse_second_table(columns, grid.lines)
     return Table(
         name, replace(grid.dialect, decimal=decimal), tuple(columns), grid.lines, grid.skipped, grid.notes
     )

@@ -40,13 +40,32 @@ def read_workbook(raw: bytes, options: ReadOptions, expected: Collection[str] | 
 def _check_archive(raw: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         members = archive.namelist()
-        if not any(name.startswith("xl/") or name == "content.xml" for name in members):
+        if {"xl/workbook.xml", "content.xml"}.isdisjoint(members):
             raise ValueError(f"The file is a zip archive or a document, not a table. Unpack it. {SAVE_AS}")
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         for name in members:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 with archive.open(name) as file:
                     limits.check_unpacked(_BYTES_A_CELL * _rectangle(file))
+        if "content.xml" in members:
+            limits.check_unpacked(_BYTES_A_CELL * _repeated_rectangle(archive.read("content.xml")))
+
+
+def _repeated_rectangle(content: bytes) -> int:
+    """The cells of all OpenDocument sheets, in which one written row or cell can stand for a million."""
+    total = row = column = rows = columns = 0
+    for tag in re.finditer(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>", content):
+        repeated = re.search(rb"-repeated=.(\d{1,18})", tag[2] or b"")
+        count = int(repeated[1]) if repeated else 1
+        if tag[1] == b"table":
+            total, row, rows, columns = total + rows * columns, 0, 0, 0
+        elif tag[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value" in (tag[2] or b""):
+                rows, columns = row, max(columns, column)
+    return total + rows * columns
 
 
 def _rectangle(sheet: Any) -> int:

@@ -52,6 +52,8 @@ SAME = {
     "empty rows": "".join([*LINES[:2], "\n", "  \n", ",,,\n", *LINES[2:], "\n\n"]),
     "repeated header": "".join([*LINES[:3], "Second day\n", LINES[0], *LINES[3:]]),
     "total": CLEAN + "Total,2024,,4\n",
+    "footnote": CLEAN + "Source: a lab, 2024\n",
+    "header again in capitals": "".join([*LINES[:3], LINES[0].upper(), *LINES[3:]]),
     "empty last column": CLEAN.replace("\n", ",\n"),
     "comma after the header": CLEAN.replace("class\n", "class,\n"),
     "row names": "".join([LINES[0], *(f"r{i},{line}" for i, line in enumerate(LINES[1:]))]),
@@ -136,12 +138,21 @@ def test_a_comma_before_three_digits_is_a_question():
         ("a,b,class\n1,x,p\n2,x, y,q\n3,y,p\n", "Line 3 has 4 cells"),
         ('a,b,class\n1,x,p\n2,"y,q\n3,y,p\n4,x,q\n', "Line 3 opens a quotation mark"),
         ("a,b,class\n1,5,2,5,p\n2,5,3,5,q\n", "3 column names, but the rows have 5 cells"),
+        ("a,class\n713,5,p\n21,25,q\n", "2 column names, but the rows have 3 cells"),
+        ("a,b,class\n1,2,p\n3,5,q\nb,a,class\n4,1,p\n5,5,q\n", "Line 4 starts a second table"),
+        ("a,b,class\n1,2,p\n3,5,q\n\nc,d,kind\n4,1,p\n5,5,q\n", "Line 5 starts a second table"),
         ("class a b c\np 1 2 3\nq 2 3\np 3 4 5\nq 1 1 1\n", "Line 3 has 3 cells"),
     ],
 )
 def test_cells_that_slid_are_refused(text, message):
     with pytest.raises(ValueError, match=message):
         nd.read_dataset(text.encode())
+
+
+@pytest.mark.parametrize("note", ["Source: a lab, 2024", "Measured in May"])
+def test_a_note_below_the_table_is_no_class(note):
+    data = nd.read_dataset(f"class,a,b\np,1,2\nq,3,5\np,4,1\nq,,\n{note}\n".encode(), "class")
+    assert data.y.tolist() == ["p", "q", "p", "q"]
 
 
 def test_options_override_what_is_detected():

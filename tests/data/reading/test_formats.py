@@ -83,9 +83,9 @@ def test_merged_labels_dates_and_numbers_stored_as_text():
     assert data.report.columns_left_out == {"seen": "dates or times"}
 
 
-def test_opendocument():
+def opendocument(attributes=""):
     rows = "".join(
-        "<table:table-row>"
+        f"<table:table-row{attributes}>"
         + "".join(
             f'<table:table-cell office:value-type="string"><text:p>{c}</text:p></table:table-cell>'
             for c in row
@@ -100,10 +100,16 @@ def test_opendocument():
         archive.writestr(
             "content.xml", f'<office:body><table:table table:name="S">{rows}</table:table></office:body>'
         )
-    assert nd.read_dataset(out.getvalue()).X.to_dict("list") == {
+    return out.getvalue()
+
+
+def test_opendocument():
+    assert nd.read_dataset(opendocument()).X.to_dict("list") == {
         "size": [1.234, 2],
         "colour": ["red", "green"],
     }
+    with pytest.raises(ValueError, match="limit of 1 GB"):
+        nd.read_dataset(opendocument(' table:number-rows-repeated="5000000"'))
 
 
 def test_parquet_keeps_types_and_order_and_drops_the_index():
