@@ -4,6 +4,7 @@ import argparse
 import os
 import shlex
 import sys
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -66,6 +67,8 @@ def run(args: argparse.Namespace) -> None:
     sources = args.sources or [name for name, entry in CATALOG.items() if entry.kind != "other"]
     datasets = [_load(source, args) for source in sources]
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ndcore", "study")
+    # joblib replaces a worker that a large forest has swollen, and warns although no work is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     with on_cluster(args.scheduler) if args.scheduler else parallel_config(backend="loky"):
         results = run_study(
             datasets,
