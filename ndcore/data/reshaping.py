@@ -11,7 +11,7 @@ from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 
 
-def merged_labels(classes: Labels, merge: Sequence[object]) -> tuple[list[str], Ints]:
+def merged_labels(classes: Labels | Sequence[str], merge: Sequence[object]) -> tuple[list[str], Ints]:
     """The class names after joining ``merge`` into one, and the new position of each old class."""
     names = [str(label) for label in classes]
     joined = np.isin(names, [str(label) for label in merge])

@@ -147,6 +147,15 @@ def true_proba(name: str, points: ArrayLike, noise: float | None = None, balance
     return odds / odds.sum(axis=1, keepdims=True)
 
 
+def true_eta(
+    name: str, points: ArrayLike, noise: float | None, balance: float, minus: int | None, plus: int
+) -> Floats:
+    """The true probability of the column ``plus``, against ``minus`` or else against all the rest."""
+    proba = true_proba(name, points, noise, balance)
+    with np.errstate(invalid="ignore"):
+        return proba[:, plus] / (1 if minus is None else proba[:, plus] + proba[:, minus])
+
+
 def true_regions(name: str, points: ArrayLike, noise: float | None = None) -> Floats | None:
     """−1 in the true C⁻, 0 in U, +1 in C⁺ and NaN where no class can occur; None unless ``has_regions``.
 

@@ -11,7 +11,7 @@ from ndcore.arrays import Floats, Ints, Labels
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 from ndcore.data.plane import Plane, fit_plane
-from ndcore.data.samples import held_out_rows
+from ndcore.data.samples import held_out_rows, stratified_sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,19 @@ def plane_view(
     plane = fit_plane(data.X.iloc[np.flatnonzero(~held)], features)
     points = plane.transform(data.X)
     return PlaneView(points[~held], codes[~held], points[held], codes[held], classes, plane)
+
+
+def closest_classes(X: pd.DataFrame, codes: Ints) -> tuple[int, int]:
+    """The positions of two classes that look alike: those with the nearest means, of ten rows or more."""
+    rows = stratified_sample(codes, 5000, np.random.default_rng(0))
+    numbers = X.iloc[rows, :500].select_dtypes("number")
+    counts = np.bincount(codes)
+    large = np.sort(np.argsort(-counts, kind="stable")[: np.clip(np.sum(counts >= 10), 2, 50)])
+    scaled = (numbers - numbers.mean()) / numbers.std()
+    means = scaled.groupby(codes[rows]).mean().reindex(large).fillna(0).to_numpy()
+    first, second = np.triu_indices(len(large), 1)
+    nearest = np.square(means[first] - means[second]).sum(axis=1).argmin()
+    return int(large[first[nearest]]), int(large[second[nearest]])
 
 
 def _position(classes: Labels, label: Any) -> int:

@@ -23,7 +23,8 @@ class CalibratedSetClassifier(SetClassifier):
     A share ``calibration_size`` of the rows is kept from training and sets β, which makes the recall a promise
     for new rows from the same source: on average over calibration samples, or with the given ``confidence``.
     ``protect`` names classes that each get the promise and a β of their own. If that share is too few rows,
-    the model trains on all of them and β comes from cross-validation: an estimate, and no promise.
+    the model trains on all of them and β comes from cross-validation with ``folds`` and ``repeats``: an
+    estimate, and no promise.
 
     Attributes
     ----------
@@ -41,6 +42,8 @@ class CalibratedSetClassifier(SetClassifier):
         confidence: float | None = None,
         protect: tuple[object, ...] = (),
         calibration_size: float = 0.25,
+        folds: int = 5,
+        repeats: int = 2,
         random_state: int | None = 0,
     ) -> None:
         self.estimator = estimator
@@ -48,6 +51,8 @@ class CalibratedSetClassifier(SetClassifier):
         self.confidence = confidence
         self.protect = protect
         self.calibration_size = calibration_size
+        self.folds = folds
+        self.repeats = repeats
         self.random_state = random_state
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
@@ -71,9 +76,9 @@ class CalibratedSetClassifier(SetClassifier):
             post = Posteriors(proba, codes[rows], self.classes_, rows, zeros, zeros)
         else:
             self.estimator_ = learner.fit(X, labels)
-            folds = min(5, int(units.max()) + 1)
+            folds = min(self.folds, int(units.max()) + 1)
             post = cross_val_posteriors(
-                learner, X, y if isinstance(y, pd.Series) else labels, folds, 2, groups, seed
+                learner, X, y if isinstance(y, pd.Series) else labels, folds, self.repeats, groups, seed
             )
         self.decision_ = need.solve(post)
         self.beta_ = self.decision_.betas

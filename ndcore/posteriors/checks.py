@@ -49,6 +49,13 @@ def check_proba(proba: ArrayLike, first_row: int = 0) -> Floats:
     return table / row_sums(table, first_row)[:, None]
 
 
+def normalised(weights: Floats) -> Floats:
+    """Typed-in weights as probabilities."""
+    if not (weights.sum(axis=1) > 0).all():
+        raise ValueError("Give every class a probability, and at least one of them above 0.")
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
 def check_truth(y: ArrayLike, shape: tuple[int, ...]) -> Ints:
     """``y`` as one column number for each row of a table of this shape."""
     truth = np.asarray(y)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,14 +10,16 @@ from ndcore.arrays import Floats, Labels
 from ndcore.data.reshaping import merged_labels
 from ndcore.posteriors.table import Posteriors
 
+P = TypeVar("P", bound=Posteriors)
 
-def merge_columns(proba: Floats, classes: Labels, merge: Sequence[object]) -> Floats:
+
+def merge_columns(proba: Floats, classes: Labels | Sequence[str], merge: Sequence[object]) -> Floats:
     """``proba`` with the columns of the classes in ``merge`` added up."""
     names, position = merged_labels(classes, merge)
     return proba @ np.eye(len(names))[position]
 
 
-def merge_posteriors(post: Posteriors, merge: Sequence[object]) -> Posteriors:
+def merge_posteriors(post: P, merge: Sequence[object]) -> P:
     """The same rows, with the classes in ``merge`` as one class named "a + b"."""
     names, position = merged_labels(post.classes, merge)
     proba = merge_columns(post.proba, post.classes, merge)

@@ -60,6 +60,16 @@ class Certainty:
     wrong: Share
 
 
+@dataclass(frozen=True, eq=False)
+class RegionMap:
+    """The two sides' scores on a grid, as (lines, columns, 2), with the fit's held-out figures."""
+
+    scores: Floats
+    certainty: Certainty
+    capacity: int
+    exact: bool
+
+
 @dataclass(frozen=True)
 class RejectEffect:
     """Errors when U is rejected, beside a learner that answers everything or rejects as many points."""

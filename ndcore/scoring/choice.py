@@ -105,8 +105,21 @@ def recall_obstacle(post: Posteriors, need: RecallNeed, decision: Decision) -> s
     )
 
 
-def merge_partner(post: Posteriors, columns: list[int]) -> int:
-    """The other class that the model most often takes these classes for."""
-    mass = post.proba[np.isin(post.y, columns)].sum(axis=0)
-    mass[columns] = -1
-    return int(mass.argmax())
+def merge_advice(post: Posteriors, need: RecallNeed) -> list[int]:
+    """Columns to merge so that the too rare ones get enough rows, with the classes they are taken for."""
+    joined, least = too_rare(post, need), rows_needed(need.recall, need.confidence)
+    while (
+        joined and np.isin(post.y, joined).sum() // post.repeats < least and len(joined) < len(post.classes)
+    ):
+        mass = post.proba[np.isin(post.y, joined)].sum(axis=0)
+        mass[joined] = -1
+        joined.append(int(mass.argmax()))
+    return sorted(joined) if len(joined) < len(post.classes) else []
+
+
+def changed_lines(post: Posteriors, sets: Bools) -> tuple[Ints, int]:
+    """The lines whose answer is not the single one, those that it rescues first; and how many it rescues."""
+    top, lines = post.proba.argmax(axis=1), np.arange(len(post.y))
+    changed = (sets.sum(axis=1) > 1) | ~sets[lines, top]
+    rescued = sets[lines, post.y] & (top != post.y)
+    return np.concatenate([lines[rescued], lines[changed & ~rescued]]), int(rescued.sum())

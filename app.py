@@ -1,0 +1,93 @@
+"""The dashboard: ``streamlit run app.py``, or ``ndcore app`` once installed."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+# First, so that a worker loads scikit-learn while the server starts.
+from pages.ui.jobs import POOL, SERVER
+
+# isort: split
+from pages.ui.lesson_panel import follow_lesson_link, lesson_panel
+from pages.ui.live import PLOTLY_ROUTE, PLOTLY_URL, component
+from pages.ui.settings import Settings, bound, change, settings
+from pages.ui.sidebar import sidebar
+from pages.ui.source import find_source
+from pages.ui.text import section
+from pages.ui.training import training_job
+from pages.ui.upload import accepted
+
+
+class Page(NamedTuple):
+    title: str
+    question: str
+    opens_on: str = "vehicle"
+    uses_data: bool = True
+
+
+PAGES = {
+    "explore": Page("Explore", "What does β do on this data?"),
+    "data": Page("Data", "Which data, and was my file read correctly?"),
+    "bands": Page("Bands", "With two classes, when does the model say “both”?", "gaussians"),
+    "regions": Page("Regions", "Where is the answer certain?", "moons"),
+    "choose": Page("Choose β", "Which β fits my needs?"),
+    "predict": Page("Predict", "What are the answers for my new rows?"),
+    "compare": Page("Compare", "Which learner and rule should I use?"),
+    "paper": Page("Paper", "Do the published results hold?", uses_data=False),
+    "lessons": Page("Lessons", "Five short lessons", uses_data=False),
+}
+UI = Path(__file__).parent / "pages" / "ui"
+STYLE = (UI / "page.css").read_text(encoding="utf-8")
+
+
+def _show(name: str) -> None:
+    source = find_source(settings().dataset or PAGES[name].opens_on, settings(), accepted())
+    if not settings().present:
+        with st.sidebar:
+            if PAGES[name].uses_data:
+                sidebar(source)
+            st.toggle(
+                "Present", help="Larger charts and no other controls, for a projector.", **bound("present")
+            )
+    if not lesson_panel(name):
+        st.title(PAGES[name].question, anchor=False)
+    import_module(f"pages.{name}").show(source)
+
+
+def main() -> None:
+    follow_lesson_link()
+    st.session_state.pages = {
+        name: st.Page(partial(_show, name), title=page.title, url_path=name, default=name == "explore")
+        for name, page in PAGES.items()
+    }
+    current = st.navigation(
+        list(st.session_state.pages.values()), position="hidden" if settings().present else "top"
+    )
+    st.set_page_config(f"{current.title} · ndcore", str(UI / "icon.svg"), layout="wide")
+    st.html(f"<style>{STYLE}{'html { font-size: 20px !important; }' * settings().present}</style>")
+    with section():
+        current.run()
+    if settings().present:
+        st.button("Stop presenting", type="tertiary", on_click=change, kwargs={"present": False})
+    with st.container(key="address"):
+        query = urlencode(settings().query(), safe=",")
+        component("address")(key="query", data={"query": query, "page": current.title, "plotly": PLOTLY_URL})
+
+
+@asynccontextmanager
+async def _lifespan(_: object) -> AsyncIterator[None]:
+    # Otherwise an upload beyond 1 MB would pass through a temporary file.
+    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) << 20
+    POOL.watch(*training_job(find_source("vehicle", Settings()), "logistic"), SERVER, "")
+    yield
+    POOL.close()
+
+
+app = st.App(main, routes=[PLOTLY_ROUTE], lifespan=_lifespan)

@@ -1,0 +1,41 @@
+"""The ``ndcore`` command. Results go to standard output, and messages to standard error."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import ndcore
+from ndcore.commands import app, predict, study, sweep
+
+COMMANDS = {"app": app, "sweep": sweep, "predict": predict, "study": study}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="ndcore", description="Classifiers that may answer with a set of classes."
+    )
+    parser.add_argument("--version", action="version", version=f"ndcore {ndcore.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, command in COMMANDS.items():
+        command.add_arguments(commands.add_parser(name, help=command.__doc__, description=command.__doc__))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # Windows would redirect in a code page that has no β.
+    args = parser.parse_args(argv)
+    try:
+        COMMANDS[args.command].run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError) as error:
+        print(f"ndcore: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,33 @@
+"""Open the dashboard."""
+
+import argparse
+import runpy
+import sys
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--address", default="127.0.0.1", help="where to listen (default: 127.0.0.1, this machine alone)")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="a host name that visitors may use")
+    add("--base-path", default="", metavar="PATH", help="the sub-path behind a reverse proxy")
+
+
+def run(args: argparse.Namespace) -> None:
+    package = Path(__file__).parents[1]
+    # A wheel holds the dashboard inside the package, and a clone beside it.
+    folder = package / "dashboard" if (package / "dashboard").is_dir() else package.parent
+    options = {
+        "server.address": [args.address],
+        "server.allowedHosts": ["localhost", "127.0.0.1", *args.allow_host],
+        "server.baseUrlPath": [args.base_path.strip("/")],
+        "server.port": [] if args.port is None else [args.port],
+        "server.headless": [True] * args.no_browser,
+        # With a name to print, Streamlit does not look up this machine's public address.
+        "browser.serverAddress": args.allow_host[:1] or [args.address.replace("0.0.0.0", "localhost")],
+    }
+    flags = [f"--{name}={value}" for name, values in options.items() for value in values]
+    sys.argv = ["streamlit", "run", str(folder / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -1,0 +1,24 @@
+"""Print the held-out scores at each β, as CSV."""
+
+import argparse
+import sys
+
+from ndcore.commands.learning import add_learning_arguments, held_out, load
+from ndcore.commands.source import add_source_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source_arguments(parser)
+    add_learning_arguments(parser)
+    parser.add_argument("--betas", metavar="B,...", help="default: 0 to 4 in steps of 0.05")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ndcore.export.tables import to_csv
+    from ndcore.scoring.sweep import sweep
+    from ndcore.sets.beta import check_beta
+
+    betas = check_beta(args.betas.split(",")) if args.betas else None
+    post = held_out(args, load(args, args.folds * args.repeats))
+    table = sweep(post.proba, post.y, betas, args.intervals)
+    sys.stdout.write(to_csv(table.round(dict.fromkeys(table.columns[1:], 6))))

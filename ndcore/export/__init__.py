@@ -1,0 +1,1 @@
+"""What users take away: tables, a report and a script."""

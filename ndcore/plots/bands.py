@@ -1,0 +1,129 @@
+"""The band of two-class answers (the 2009 paper's Figure 1), and the losses that set its edges."""
+
+from typing import Any
+
+import numpy as np
+
+from ndcore.arrays import Floats
+from ndcore.plots import theme
+from ndcore.plots.chart import Chart
+from ndcore.posteriors.table import Posteriors
+from ndcore.posteriors.two_classes import fit_sigmoid
+from ndcore.sets.band import answer_losses, binary_band
+
+MOST_POINTS = 400
+ZONES = ("{−}", "{−, +}", "{+}")
+_BINS = 40
+
+
+def _zones(
+    edges: Floats, ends: tuple[float, float], top: float, colours: list[str]
+) -> tuple[list[Any], dict[str, Any]]:
+    """Three shaded zones and their names, as a figure's first four traces, with their moves."""
+    bounds = np.column_stack([np.full(len(edges), ends[0]), edges.clip(*ends), np.full(len(edges), ends[1])])
+    traces, moves = [], {}
+    for i, colour in enumerate((colours[0], theme.BOTH, colours[1])):
+        outline = theme.line(
+            [], [-1, 2, 2, -1], "", theme.GREY if i == 1 else "rgba(0,0,0,0)", **theme.SILENT
+        )
+        outline["line"]["width"] = 1.5
+        traces.append(
+            {**outline, "fill": "toself", "fillcolor": theme.faded(colour, 0.3 if i == 1 else 0.12)}
+        )
+        moves[f"data.{i}.x"] = bounds[:, [i, i, i + 1, i + 1]]
+    traces.append(theme.words([], [top] * 3, [], size=15))
+    moves["data.3.x"] = (bounds[:, 1:] + bounds[:, :-1]) / 2
+    moves["data.3.text"] = np.where(np.diff(bounds) > 0.06 * (ends[1] - ends[0]), ZONES, "")
+    return traces, moves
+
+
+def _edge_ticks(axis: str, edges: Floats) -> dict[str, Any]:
+    """Ticks at the two edges, and at 0 and 1 where there is room. The thirds are written as fractions."""
+    ticks = [
+        [0, 0.5, 1] if low > 0.45 else [0, low, high, 1] if low > 0.09 else [low, high] for low, high in edges
+    ]
+    thirds = {1 / 3: "1/3", 2 / 3: "2/3"}
+    names = [[thirds.get(tick, f"{round(tick, 2):g}") for tick in stop] for stop in ticks]
+    return {f"layout.{axis}.tickvals": ticks, f"layout.{axis}.ticktext": names}
+
+
+def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Floats | None) -> Chart:
+    """η against the discriminant, with held-out points, their ``truth`` if known, and histograms below."""
+    sigmoid, edges = fit_sigmoid(post), np.array([binary_band(beta) for beta in stops])
+    reach = sigmoid.crossing(np.array([0.001, 0.04, 0.96, 0.999]))
+    ends = (
+        float(np.clip(sigmoid.values.min(), reach[0], reach[1])),
+        float(np.clip(sigmoid.values.max(), reach[2], reach[3])),
+    )
+    values, margin = sigmoid.values.clip(*ends), 0.02 * (ends[1] - ends[0])
+    span = (ends[0] - margin, ends[1] + margin)
+    crossings = sigmoid.crossing(edges)
+    traces, moves = _zones(crossings, span, 1.09, colours)
+    level = theme.line([*span, None, *span], [], "", theme.GREY, "dot", **theme.SILENT)
+    level["line"]["width"] = 1.5
+    grid = np.linspace(*span, 80)
+    traces += [level, theme.line(grid, sigmoid.probability(grid), "", theme.GREY, **theme.SILENT)]
+    moves["data.4.y"] = [[low, low, None, high, high] for low, high in edges]
+    moves |= _edge_ticks("yaxis", edges)
+    drawn = np.random.default_rng(0).permutation(post.n_rows)[:MOST_POINTS]
+    for column, sign in enumerate("−+"):
+        own, name = drawn[post.y[drawn] == column], f"{sign} {theme.label(post.classes[column], 30)}"
+        counts, bins = np.histogram(values[post.y == column], _BINS, ends)
+        hover = "η = %{y:.3f}<extra></extra>"
+        points = theme.class_dots(values[own], post.proba[own, 1], name, colours[column])
+        outline = theme.line(
+            bins.repeat(2), np.pad(counts.repeat(2), 1), "", colours[column], theme.DASHES[2 * column]
+        )
+        fill = {"yaxis": "y2", "fill": "tozeroy", "fillcolor": theme.faded(colours[column], 0.35)}
+        traces += [{**points, "opacity": 0.75, "hovertemplate": hover}, {**outline, **fill, **theme.SILENT}]
+    if truth is not None:
+        known = theme.dots(values[drawn], truth[post.row[drawn]], "True probability", theme.INK, size=4)
+        bayes = theme.line(span, [0.5, 0.5], "Bayes boundary", theme.INK, "dash")
+        traces += [{**known, "hoverinfo": "skip"}, {**bayes, "hoverinfo": "skip"}]
+    measure = "Log-odds of +" if sigmoid.is_log_odds else "The learner's discriminant value"
+    sample = f" ({MOST_POINTS} of {post.n_rows:,} rows drawn)" * (post.n_rows > MOST_POINTS)
+    figure = theme.figure(
+        f"The three answers{sample}",
+        traces,
+        theme.axis(
+            measure + " (values beyond the ends are drawn there)" * bool((values != sigmoid.values).any()),
+            range=span,
+            anchor="y2",
+        ),
+        theme.axis("η: probability of +", range=[-0.04, 1.17], domain=[0.25, 1], showgrid=False),
+        yaxis2=theme.axis("Tests", domain=[0, 0.21], rangemode="tozero", nticks=3),
+        height=390,
+    )
+    return Chart("band", figure, moves, width=1.5)
+
+
+def loss_chart(stops: Floats, colours: list[str]) -> Chart:
+    """The expected loss of each answer against η. The band is where "both" is the lowest line."""
+    edges, eta = np.array([binary_band(beta) for beta in stops]), np.array([0.0, 1.0])
+    traces, moves = _zones(edges, (0, 1), 1.07, colours)
+    styles = zip(
+        ZONES,
+        answer_losses(eta, 0),
+        (colours[0], theme.BOTH, colours[1]),
+        ("dash", "solid", "dot"),
+        strict=True,
+    )
+    traces += [
+        theme.line(eta, loss, name, colour, dash, hoverinfo="skip") for name, loss, colour, dash in styles
+    ]
+    traces += [theme.line([], [], "Least", theme.INK, hoverinfo="skip")]
+    corners = np.column_stack([np.zeros(len(stops)), edges, np.ones(len(stops))])
+    moves["data.5.y"] = np.array([answer_losses(eta, beta)[1] for beta in stops])
+    moves["data.7.x"] = corners
+    moves["data.7.y"] = np.array(
+        [np.min(answer_losses(x, b), axis=0) for x, b in zip(corners, stops, strict=True)]
+    )
+    moves |= _edge_ticks("xaxis", edges)
+    figure = theme.figure(
+        "Why the edges lie there",
+        traces,
+        theme.axis("η: probability of +", range=[0, 1], showgrid=False, tickangle=0),
+        theme.axis("Expected loss of the answer", range=[0, 1.14]),
+        height=390,
+    )
+    return Chart("loss", figure, moves)

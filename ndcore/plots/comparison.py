@@ -1,0 +1,85 @@
+"""Learners and rules side by side."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ndcore.arrays import Floats
+from ndcore.plots import theme
+from ndcore.plots.chart import Chart
+from ndcore.plots.curves import curve_figure
+from ndcore.plots.tradeoff import HOVER, single_answer, tradeoff_figure
+
+
+def small_multiples(curves: Mapping[str, pd.DataFrame]) -> list[Chart]:
+    """One panel of score curves for each name, all on the same scale."""
+    lowest = min(curve["precision"].min() for curve in curves.values())
+    charts = []
+    for name, curve in curves.items():
+        figure = curve_figure(theme.label(name, 34), curve["beta"].to_numpy(), curve)
+        figure["layout"] |= {"height": 290}
+        figure["layout"]["yaxis"]["range"] = [max(lowest - 0.02, 0), 1.01]
+        figure["layout"]["legend"]["font"] = {"size": 11}
+        charts.append(Chart("curves", figure, width=1.35))
+    return charts
+
+
+def reliability_chart(diagrams: Mapping[str, pd.DataFrame]) -> Chart:
+    """Stated probability against how often it came true."""
+    traces = [theme.line([0, 1], [0, 1], "Perfect", theme.GREY, "dot", hoverinfo="skip")]
+    hover = "Stated %{x}, true %{y} (%{customdata:,.0f} times)<extra></extra>"
+    for i, (name, diagram) in enumerate(diagrams.items()):
+        x, y, counts = (diagram[column].to_numpy() for column in ("predicted", "observed", "count"))
+        trace = theme.class_dots(
+            x, y, theme.label(name, 34), theme.class_colour(i), customdata=counts, hovertemplate=hover
+        )
+        traces.append({**trace, "mode": "lines+markers"})
+    figure = theme.figure(
+        "Do the probabilities mean what they say?",
+        traces,
+        theme.percent_axis("Stated probability", range=[-0.02, 1.02]),
+        theme.percent_axis("How often the class was true", range=[-0.02, 1.02]),
+        legend={"x": 1.02, "y": 1},
+        margin={"l": 55, "r": 15, "t": 36, "b": 45},
+        height=330,
+    )
+    return Chart("reliability", figure)
+
+
+def rule_chart(
+    fbeta: Mapping[str, Floats], curves: Mapping[str, pd.DataFrame], table: pd.DataFrame, order: list[str]
+) -> Chart:
+    """Each rule's curve, with a mark at its setting in ``table``. The mark of Fβ follows the slider."""
+    traces = [theme.dots([], [], "Fβ", theme.ACCENT, size=13, showlegend=False, hovertemplate=HOVER)]
+    traces.append(theme.line(fbeta["size"], fbeta["recall"], "Fβ", theme.ACCENT, hovertemplate=HOVER))
+    for rule, line in table.drop(index="fbeta").iterrows():
+        if rule == "deterministic":
+            traces.append(single_answer(line["recall"]))
+            continue
+        i = order.index(rule)
+        colour, shared = theme.class_colour(i), {"legendgroup": rule, "hovertemplate": HOVER}
+        if rule in curves:
+            x, y = curves[rule]["size"].to_numpy(), curves[rule]["recall"].to_numpy()
+            traces.append(theme.line(x, y, line["title"], colour, theme.DASHES[1 + i % 4], **shared))
+        mark = (
+            [line["size"]],
+            [line["recall"]],
+            line["title"],
+            colour,
+            theme.SYMBOLS[i % len(theme.SYMBOLS)],
+            12,
+        )
+        traces.append(theme.dots(*mark, showlegend=rule not in curves, **shared))
+    size = fbeta["size"]
+    widest = 1.05 * max(size[np.argmax(fbeta["recall"] >= 0.995)], table["size"].drop("fbeta").max(), 1.5)
+    figure = tradeoff_figure(
+        "Higher and further left is better", traces, widest, min(table["recall"].min(), fbeta["recall"][0])
+    )
+    left = min(figure["layout"]["xaxis"]["range"][0], table["size"].min() - 0.03)
+    moves = {
+        "data.0.x": size[:, None],
+        "data.0.y": fbeta["recall"][:, None],
+        "layout.xaxis.range": [[left, max(widest, 1.05 * at)] for at in size],
+    }
+    return Chart("rules", figure, moves)

@@ -1,0 +1,25 @@
+"""The slider's stops: β from 0 to 4 evenly, then a logarithmic tail to ∞."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ndcore.arrays import Floats
+
+_TAIL = (4.5, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 50, 70, 100, 200, 300, 500, 1000, 10_000, math.inf)
+SLIDER = np.append(np.arange(81) / 20, _TAIL)
+_PLACES = np.arange(len(SLIDER)) / 20
+
+
+def stops_with(beta: float) -> Floats:
+    """The slider's values of β, and this one if it lies between them."""
+    return np.union1d(SLIDER, [beta])
+
+
+def place(beta: ArrayLike) -> Floats:
+    """Where β lies along the slider: at β itself up to 4, and at 5 for ∞."""
+    values = np.asarray(beta, dtype=float)
+    return np.where(
+        values <= 4, values, np.interp(-1 / np.maximum(values, 4), -1 / SLIDER[80:], _PLACES[80:])
+    )

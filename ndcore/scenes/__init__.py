@@ -1,0 +1,1 @@
+"""What a live chart shows at every slider position: a sentence, a few figures and charts."""

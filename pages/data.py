@@ -1,0 +1,165 @@
+"""Which data, and was my file read correctly?"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from ndcore.data.catalog import CATALOG
+from ndcore.data.dataset import Dataset
+from ndcore.data.labels import encode_labels
+from ndcore.data.reading.options import KINDS
+from ndcore.data.reading.report import Report
+from ndcore.plots.counts import class_counts
+from ndcore.posteriors.reading import SAMPLE_NAME, FilePosteriors, PosteriorOptions, sample_probabilities
+from pages.ui.live import still
+from pages.ui.questions import dialect_form, explain, pick
+from pages.ui.reading_form import reading_form
+from pages.ui.settings import UPLOAD, settings
+from pages.ui.source import Source
+from pages.ui.text import say
+from pages.ui.upload import HELD_OUT, Upload, accepted, take_file
+
+CONTENTS = {False: "A table to learn from", True: "Probabilities from my own model"}
+PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
+
+
+def _adopt(upload: Upload) -> None:
+    """Work on this reading of the file. The pages change over to it only if it succeeded."""
+    st.session_state.draft = upload
+    if upload.result is not None:
+        st.session_state.upload = upload
+        settings().choose_data(UPLOAD)
+
+
+def _store(**options: Any) -> None:
+    draft: Upload = st.session_state.draft
+    _adopt(draft.read(**options))
+
+
+def _set_contents(probabilities: bool) -> None:
+    draft: Upload = st.session_state.draft
+    options = PosteriorOptions(**draft.options.for_table().keywords())
+    _adopt(replace(draft, probabilities=probabilities, options=options).read())
+
+
+def _set_held_out(answer: str | None) -> None:
+    st.session_state.draft = st.session_state.upload = replace(st.session_state.draft, held_out=answer)
+
+
+def _columns(report: Report) -> None:
+    lines = [(c.name, KINDS.get(c.kind, c.kind), c.role, c.missing, c.reason) for c in report.columns]
+    table = pd.DataFrame(
+        lines, columns=["Column", "Read as", "Used as", "Missing cells", "Why it is left out"]
+    )
+    st.dataframe(table, hide_index=True, height=min(38 + 35 * len(table), 320))
+
+
+def _your_file(draft: Upload, source: Source) -> None:
+    result, table = draft.result, draft.table
+    if draft.error:
+        say(f"{draft.file.name} is not in use yet. The pages still show {source.title}.", "lead")
+        explain(draft.error, "file", _store)
+    elif result and result.report:
+        for message in result.report.messages():
+            say(message, "info")
+    if isinstance(result, FilePosteriors):
+        pick("Was your model trained on these rows?", "held-out", HELD_OUT, draft.held_out, _set_held_out)
+        st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
+    with st.expander("How the file was read", expanded=True):
+        dialect_form("file", table.dialect if table else None, draft.options, _store)
+        if table:
+            pick("The file holds", "contents", CONTENTS, draft.probabilities, _set_contents)
+            reading_form(draft, table, _store)
+        if result and result.report:
+            _columns(result.report)
+        elif table:
+            st.dataframe(table.preview())
+
+
+def _current(source: Source) -> None:
+    content, names = source.content, source.names
+    if isinstance(content, Dataset):
+        head, learned = (
+            content.X.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS],
+            f"{content.X.shape[1]:,} columns to learn from",
+        )
+        labels = content.y.iloc[:PREVIEW_ROWS].astype(str).to_numpy()
+    else:
+        head = pd.DataFrame(content.proba[:PREVIEW_ROWS], columns=[f"p({name})" for name in names]).iloc[
+            :, :PREVIEW_COLUMNS
+        ]
+        learned, labels = "your model's probabilities", np.array(names)[content.y[:PREVIEW_ROWS]]
+    say(
+        f"In use: {source.title}, with {len(content.y):,} rows, {len(names):,} classes and {learned}.", "lead"
+    )
+    if source.name in CATALOG:
+        say(f"{CATALOG[source.name].description} Credit: {CATALOG[source.name].credit}.", "small")
+
+    def counts() -> Any:
+        return np.bincount(
+            encode_labels(content.y)[1] if isinstance(content, Dataset) else content.y, minlength=len(names)
+        )
+
+    left, right = st.columns([2, 3])
+    with left:
+        still("counts", source.key, lambda: [class_counts(names, counts())])
+    preview = pd.DataFrame({source.row_word: source.lines[:PREVIEW_ROWS], "True class": labels})
+    right.dataframe(
+        preview.join(head.reset_index(drop=True), rsuffix=" (column)"), hide_index=True, height=290
+    )
+
+
+def _catalog() -> None:
+    def chosen() -> None:
+        for cell in st.session_state.catalog.selection.cells:
+            settings().choose_data(list(CATALOG)[cell[0]])
+
+    st.subheader("The bundled data sets", anchor=False)
+    st.caption("Click one to use it, or choose it in the sidebar.")
+    lines = [(name, *entry.shape, entry.description, entry.credit) for name, entry in CATALOG.items()]
+    table = pd.DataFrame(lines, columns=["Name", "Classes", "Rows", "Columns", "The question", "Credit"])
+    st.dataframe(
+        table,
+        hide_index=True,
+        height="content",
+        key="catalog",
+        on_select=chosen,
+        selection_mode="single-cell",
+    )
+
+
+def show(source: Source) -> None:
+    label = (
+        "Bring your own: CSV or other text, Excel, Parquet, ARFF or libsvm. It stays in this server's memory."
+    )
+    if file := take_file(label, "data"):
+        with st.spinner("Reading the file…"):
+            _adopt(Upload(file).read())
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "Have a model already? Upload its probabilities instead: one column a class, and the true class.",
+            width="content",
+        )
+        st.download_button(
+            "Sample file",
+            sample_probabilities,
+            SAMPLE_NAME,
+            "text/csv",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+    draft: Upload | None = st.session_state.get("draft")
+    failed = draft is not None and draft.error is not None
+    with st.container():
+        if draft and failed:
+            _your_file(draft, source)
+            st.button("Discard this attempt", on_click=lambda: st.session_state.update(draft=accepted()))
+    _current(source)
+    if draft and not failed and source.name == UPLOAD:
+        _your_file(draft, source)
+    _catalog()

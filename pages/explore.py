@@ -1,0 +1,132 @@
+"""What does β do on this data?"""
+
+import numpy as np
+import streamlit as st
+
+from ndcore.plots.matrix import answer_matrix
+from ndcore.scenes.explore import explore_scene
+from ndcore.scenes.one_row import entry_table, row_scene
+from ndcore.scenes.scene import Scene, percent
+from ndcore.scoring.together import Together, answered_together
+from ndcore.sets.decision import Decision
+from ndcore.sets.naming import say_set
+from pages.ui.answers import show_rows
+from pages.ui.cache import cached
+from pages.ui.decision import decision_in_force, for_slider, slider_note
+from pages.ui.downloads import downloads
+from pages.ui.live import Click, live
+from pages.ui.settings import settings, showing
+from pages.ui.source import Source
+from pages.ui.text import say
+from pages.ui.training import HeldOut, caveats, held_out, provenance
+
+HOW = r"""
+A classifier gives each class a probability. Instead of always naming the likeliest class, it may name
+several when it is unsure. **β says how much a miss matters against a longer answer**: at 0 it names one class,
+and at ∞ all of them.
+
+An answer of $r$ classes that holds the true class scores $F_\beta = (1+\beta^2)/(\beta^2+r)$, and one that
+misses it scores 0. For each row, the answer is the set with the best expected $F_\beta$ (del Coz, Díez and
+Bahamonde, 2009).
+
+- **Recall** is how often the true class is in the answer. It rises with β.
+- **Precision** is $1/r$ for a right answer. It falls as answers grow.
+- **F1** and **F2** weigh the two. With good probabilities F1 peaks near β = 1, and F2 near β = 2.
+- The shading around a curve is one standard deviation over the folds.
+"""
+
+
+def _say_errors(together: Together, total: int) -> None:
+    if not together.several:
+        say("At this β every answer is a single class.")
+        return
+    singles = total - together.several
+    rest = (
+        f", against {percent(together.wrong_on_single / singles)} of the other {singles:,}" if singles else ""
+    )
+    say(
+        f"{together.several:,} of {total:,} answers name several classes. On those, the single-answer classifier "
+        f"is wrong {percent(together.wrong_on_several / together.several)} of the time{rest}."
+    )
+
+
+def _together(source: Source, held: HeldOut, decision: Decision) -> None:
+    post, key = held.post, (held.key, decision)
+    together = cached(("together", key), lambda: answered_together(post, decision.sets(post.proba)))
+    _say_errors(together, len(post.y))
+
+    def pick(true: int, column: int) -> None:
+        st.session_state.cell = key, true, column
+
+    def click(at: Click) -> None:
+        pick(int(together.classes[round(at["y"])]), round(at["x"]))
+
+    live("matrix", key, lambda: Scene([answer_matrix(together, post.names)]), on_click=click)
+    st.caption("Blue: the answer holds the true class. Orange, with ✗: it misses.")
+    picked, true, column = st.session_state.get("cell", (None, None, None))
+    answers = [*(say_set(members, post.names, most=8) for members in together.sets), "other answers"]
+    cells = {
+        (int(together.classes[i]), int(j)): f"{post.names[together.classes[i]]}, answered “{answers[j]}”"
+        for i, j in np.argwhere(together.counts)
+    }
+    cell = (true, column) if picked == key and (true, column) in cells else None
+    st.selectbox(
+        "List the rows of a cell",
+        cells,
+        format_func=cells.__getitem__,
+        placeholder="Click a cell above, or choose one here",
+        **showing("cell", cell, lambda chosen: pick(*(chosen or (-1, -1)))),
+    )
+    if cell:
+        lines = np.flatnonzero((post.y == true) & (together.column == column))
+        say(f"{len(lines):,} answers: {cells[cell]}.")
+        show_rows(source, post, decision.sets(post.proba), lines)
+
+
+def _one_row(source: Source, held: HeldOut, decision: Decision) -> None:
+    post, lines = held.post, source.lines
+    closest = cached(("closest", held.key), lambda: int(post.proba[: post.n_rows].max(axis=1).argmin()))
+    number = st.number_input(
+        source.row_word,
+        int(lines[0]),
+        int(lines[-1]),
+        int(lines[closest]),
+        key=f"row-{hash(source.key)}",
+        width=220,
+    )
+    row = int(np.searchsorted(lines, number))
+    skipped = f"{source.row_word} {number} is not in use, so this is {lines[row]}. " * int(
+        lines[row] != number
+    )
+    say(f"{skipped}Its true class is {post.names[post.y[row]]}.")
+    live("row", None, lambda: row_scene(post.proba[row], post.names, decision))
+    if not decision.ordinal:
+        st.dataframe(entry_table(post.proba[row], post.names), hide_index=True)
+    st.caption(
+        "Each further class makes a hit likelier and worth less. The answer is the size with the least expected "
+        "loss, or the smaller one in a tie. A floor under β can bring a class in earlier."
+    )
+
+
+def show(source: Source) -> None:
+    held = held_out(source)
+    decision = decision_in_force(source)
+    caveats(source, held.post)
+    swept = for_slider(decision)
+    live("explore", (held.key, swept), lambda: explore_scene(held.post, swept), slider_note(source, decision))
+    if settings().present:
+        return
+    say(provenance(source, held.post), "small")
+    names = ["Answered together", "One row, step by step", "Download", "How does it work?"]
+    together, one_row, download, how = st.tabs(names, key="explore-tab", on_change="rerun")
+    if together.open:
+        with together:
+            _together(source, held, decision)
+    if one_row.open:
+        with one_row:
+            _one_row(source, held, decision)
+    if download.open:
+        with download:
+            downloads(source, held, decision)
+    if how.open:
+        how.markdown(HOW)

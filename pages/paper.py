@@ -1,0 +1,116 @@
+"""Do the published results hold?"""
+
+from collections import Counter
+from collections.abc import Hashable
+from functools import partial
+
+import streamlit as st
+
+from ndcore.data.catalog import CATALOG
+from ndcore.learners.registry import estimate_seconds
+from ndcore.scenes import paper
+from ndcore.study.claims import check_claims
+from ndcore.study.published import TABLES
+from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
+from pages.ui.cache import cached
+from pages.ui.jobs import background
+from pages.ui.live import still
+from pages.ui.pool import Call
+from pages.ui.source import Source
+from pages.ui.text import say, section
+
+MARKS = {"supported": "✓", "partly supported": "≈", "not supported": "✗", "not tested": "–"}
+TABS = ("The claims", "Tables 4–8", "Wins and tests", "Figure 2", "Figure 3", "A better learner", "Recompute")
+SOURCE = "J. J. del Coz, J. Díez and A. Bahamonde, Learning Nondeterministic Classifiers, JMLR 10 (2009)."
+
+
+def _claims(results: Results, key: Hashable) -> None:
+    claims = cached(("claims", key), lambda: check_claims(results))
+    lines = [
+        {"The paper says": c.statement, "Our run": f"{MARKS[c.verdict]} {c.verdict}", "Evidence": c.evidence}
+        for c in claims
+    ]
+    st.table(lines, hide_index=True)
+    st.caption(
+        "Partly supported: our results point the same way but miss the paper's bar, as a few data sets must."
+    )
+
+
+def _tables(results: Results, key: Hashable) -> None:
+    number = st.selectbox(
+        "Table", TABLES, format_func=lambda n: f"Table {n}. {TABLES[n][2]}", label_visibility="collapsed"
+    )
+    st.dataframe(
+        cached(("table", key, number), lambda: paper.beside_published(results, number)), hide_index=True
+    )
+    for note in cached(("notes", key, number), lambda: paper.table_notes(results, number)):
+        say(note, "small")
+    st.caption("Each score is ours, then the paper's, then the difference. Fβ is at β = 1.")
+
+
+def _recompute(results: Results) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            "Data set to recompute", results.datasets, results.datasets.index("iris"), width=260
+        )
+        if st.button("Recompute"):
+            st.session_state.recompute = name
+    classes, rows, features = CATALOG[name].shape
+    slow = sum(estimate_seconds(learner, rows, features, classes) for learner in PAPER_LEARNERS) > 3
+    st.caption(
+        f"This runs the paper's whole protocol here, and puts the result in the tables.{' It takes minutes.' * slow}"
+    )
+
+
+def _results() -> tuple[Results, Hashable]:
+    """The stored run, with whatever this visitor has recomputed in its place."""
+    fresh: dict[str, Results] = st.session_state.setdefault("recomputed", {})
+    if name := st.session_state.get("recompute"):
+        with section():
+            call: Call = ("ndcore.study.runner:recompute", (name,), {})
+            fresh[name] = background("paper", ("recompute", name), f"Recomputing {name}", call, patience=0)
+            say(paper.say_agreement(stored_results(), fresh[name]), "info")
+    results = stored_results()
+    for run in fresh.values():
+        results = results.updated(run)
+    return results, tuple(sorted(fresh))
+
+
+def show(source: Source) -> None:
+    with st.container():
+        results, key = _results()
+    verdicts = Counter(claim.verdict for claim in cached(("claims", key), lambda: check_claims(results)))
+    say(
+        f"We ran the paper's protocol on {len(results.datasets)} data sets. Of its {verdicts.total()} claims, our run "
+        f"supports {verdicts['supported']} fully and {verdicts['partly supported']} in part.",
+        "lead",
+    )
+    tabs = st.tabs(TABS, key="paper-tab", on_change="rerun")
+    tab, title = next((tab, title) for tab, title in zip(tabs, TABS, strict=True) if tab.open)
+    with tab:
+        if title == "The claims":
+            _claims(results, key)
+        elif title == "Tables 4–8":
+            _tables(results, key)
+        elif title == "Wins and tests":
+            st.table(cached(("duels", key), lambda: paper.duel_table(results)), hide_index=True)
+            st.caption(
+                "On F1, with Wilcoxon's signed-rank test over the data sets. The paper's bar is p < 0.01."
+            )
+        elif title == "Figure 2":
+            for kind, heading in paper.KINDS.items():
+                st.markdown(
+                    f"**{heading}**: a lower Brier score means better probabilities, and gives better sets."
+                )
+                still(f"figure-2-{kind}", key, partial(paper.figure_2, results, kind))
+        elif title == "Figure 3":
+            for dataset in ("yeast", "vowel"):
+                still(f"figure-3-{dataset}", key, partial(paper.figure_3, results, dataset))
+        elif title == "A better learner":
+            sentence, table = cached(("blend", key), lambda: paper.blend_summary(results))
+            say(sentence)
+            st.table(table, hide_index=True)
+        else:
+            _recompute(results)
+    versions = ", ".join(f"{package} {version}" for package, version in results.versions.items())
+    say(f"{SOURCE} Stored results of “{results.command}”, with {versions}.", "small")

@@ -1,0 +1,40 @@
+"""One cache for all visitors, bounded in bytes. Keys hold a full hash of any uploaded content."""
+
+import pickle
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+T = TypeVar("T")
+
+
+class Cache:
+    def __init__(self, max_bytes: int, max_entries: int) -> None:
+        least = max_bytes // max_entries
+        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, lambda e: max(e[1], least))
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> Any:
+        with self._lock:
+            return self._entries.get(key, (None, 0))[0]
+
+    def put(self, key: Hashable, value: Any, size: int) -> None:
+        with self._lock:
+            if size <= self._entries.maxsize:
+                self._entries[key] = value, size
+
+
+_DERIVED = Cache(max_bytes=300 << 20, max_entries=300)
+
+
+def cached(key: Hashable, compute: Callable[[], T]) -> T:
+    """What ``compute`` gives, remembered under ``key``. For quick work; training goes to ``background``."""
+    value: T = _DERIVED.get(key)
+    if value is None:
+        value = compute()
+        buffers: list[pickle.PickleBuffer] = []
+        size = len(pickle.dumps(value, protocol=5, buffer_callback=buffers.append))
+        _DERIVED.put(key, value, size + sum(memoryview(buffer).nbytes for buffer in buffers))
+    return value

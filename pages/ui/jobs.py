@@ -1,0 +1,92 @@
+"""Slow library calls, as a page sees them: a result, or a progress bar with a way to cancel."""
+
+import time
+from collections.abc import Hashable
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.ui.pool import Call, Job, Pool
+
+SERVER = "server"
+# Waiting this long keeps the old picture in place, where a progress bar would only flash.
+PATIENCE = 1.0
+
+POOL = Pool(present=lambda visitor: visitor == SERVER or get_instance().is_active_session(visitor))
+
+
+class Unready(Exception):
+    """The page has said why it cannot go on yet."""
+
+
+def _visitor() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else SERVER
+
+
+def _slots() -> dict[str, Job]:
+    slots: dict[str, Job] = st.session_state.setdefault("jobs", {})
+    return slots
+
+
+def release(slot: str) -> None:
+    """Stop waiting for this slot's job. It ends unless somebody else waits for it."""
+    if job := _slots().pop(slot, None):
+        POOL.leave(job, _visitor(), slot)
+
+
+def started(slot: str, key: Hashable) -> bool:
+    return POOL.knows(key) or (slot in _slots() and _slots()[slot].key == key)
+
+
+def submit(slot: str, key: Hashable, call: Call) -> Job | None:
+    """This visitor's job in ``slot``, replacing any other there; None while they have it cancelled."""
+    cancelled = st.session_state.setdefault("cancelled", {})
+    if cancelled.get(slot) == key:
+        return None
+    cancelled.pop(slot, None)
+    job = _slots().get(slot)
+    if job is None or job.key != key or not job.done.is_set():
+        if job is not None and job.key != key:
+            release(slot)
+        job = _slots()[slot] = POOL.watch(key, call, _visitor(), slot)
+    return job
+
+
+def _cancel(slot: str, key: Hashable) -> None:
+    release(slot)
+    st.session_state.cancelled[slot] = key
+
+
+@st.fragment(run_every=0.25)
+def _progress(slot: str, doing: str) -> None:
+    job = _slots().get(slot)
+    if job is None or job.done.is_set() or job.stopped:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.progress, f"{doing}…" if job.started else f"{doing}: waiting for a turn…")
+        st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, job.key))
+
+
+def background(slot: str, key: Hashable, doing: str, call: Call, patience: float = PATIENCE) -> Any:
+    """The result of ``call``: a function as "module:name", its arguments and its keywords.
+
+    ``key`` must say all that the result depends on. Until there is one, this shows ``doing`` (never users'
+    text) with a progress bar and raises ``Unready``; the page runs again when the job ends.
+    """
+    job = submit(slot, key, call)
+    if job is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"{doing}: cancelled.", width="content")
+            st.button(
+                "Start again", key=f"restart-{slot}", on_click=st.session_state.cancelled.pop, args=(slot,)
+            )
+        raise Unready
+    if not job.done.wait(max(job.created + patience - time.monotonic(), 0)):
+        _progress(slot, doing)
+        raise Unready
+    if job.error:
+        raise ValueError(job.error)
+    return job.result

@@ -1,0 +1,52 @@
+"""The lesson in progress, above its page."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.ui.course import LESSONS
+from pages.ui.settings import Settings, change, settings
+
+
+def follow_lesson_link() -> None:
+    """Set the page up when the address newly names a lesson. Whatever else it names still counts."""
+    query, s = st.query_params.to_dict(), settings()
+    asked, seen = query.get("lesson"), st.session_state.get("lesson_link", "first visit")
+    st.session_state.lesson_link = asked
+    if asked == seen or asked not in map(str, LESSONS) or (asked == str(s.lesson) and seen != "first visit"):
+        return
+    st.session_state.settings = Settings(present=s.present, **LESSONS[int(asked)].setup)
+    settings().read(query)
+    st.session_state.pop("compare-tab", None)
+
+
+def lesson_link(number: int, label: str) -> None:
+    page: Any = st.session_state.pages[LESSONS[number].page]
+    st.page_link(page, label=label, icon=":material/arrow_forward:", query_params={"lesson": str(number)})
+
+
+def lesson_panel(page: str) -> bool:
+    """Show the lesson, if one is in progress on this page."""
+    number = settings().lesson
+    if number not in LESSONS or LESSONS[number].page != page:
+        change(lesson=0)
+        return False
+    lesson = LESSONS[number]
+    st.title(f"Lesson {number} of {len(LESSONS)}: {lesson.title}", anchor=False)
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"{lesson.task} **{lesson.question}**")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            # A lone + or − would be read as a list.
+            shown = {
+                "format_func": lambda choice: choice.replace("+", "\\+"),
+                "label_visibility": "collapsed",
+            }
+            guess = st.pills("Your answer", lesson.choices, key=f"guess-{number}", **shown)
+            st.space("stretch")
+            if number + 1 in LESSONS:
+                lesson_link(number + 1, "Next lesson")
+            st.button("Leave the lessons", type="tertiary", on_click=change, kwargs={"lesson": 0})
+        if guess:
+            right = lesson.choices[lesson.right]
+            st.markdown(f"**{'Right.' if guess == right else f'It is “{right}”.'}** {lesson.answer}")
+    return True

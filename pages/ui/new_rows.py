@@ -1,0 +1,54 @@
+"""The upload of rows to predict for. It outlives page changes, and a failed one leaves the last in place."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+from ndcore.data.reading.new_rows import NewRows
+from ndcore.data.reading.options import ReadOptions
+from pages.ui.cache import cached
+from pages.ui.questions import dialect_form, explain
+from pages.ui.text import say
+from pages.ui.upload import File, take_file
+
+
+@dataclass(frozen=True)
+class _NewFile:
+    file: File
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+def new_rows(
+    source: Hashable, read: Callable[[bytes, ReadOptions, str], NewRows]
+) -> tuple[Hashable, NewRows] | None:
+    """The newest file that ``read`` accepts for this source, and a key that stands for it."""
+    state = st.session_state
+    if file := take_file(
+        "Upload new rows. Columns are matched by name, and others such as IDs are kept.", "new"
+    ):
+        state.new_draft = _NewFile(file)
+
+    def store(**options: object) -> None:
+        state.new_draft = replace(state.new_draft, options=replace(state.new_draft.options, **options))
+
+    def attempt(new: _NewFile) -> tuple[Hashable, NewRows]:
+        key = ("new rows", source, new.file.digest, new.options)
+        return key, cached(key, lambda: read(new.file.raw, new.options, new.file.name))
+
+    draft, found = state.get("new_draft"), None
+    if draft is None:
+        return None
+    try:
+        found = attempt(draft)
+        state.new_accepted = source, draft
+    except ValueError as error:
+        say(f"{draft.file.name} was not read.")
+        explain(error, "new", store)
+    with st.expander("How the new rows are written"):
+        dialect_form("new", found[1].dialect if found else None, draft.options, store)
+    if state.get("new_accepted", (None,))[0] != source:
+        return None
+    found = attempt(state.new_accepted[1])
+    say(" ".join([f"Read {state.new_accepted[1].file.name}.", *found[1].messages()]), "small")
+    return found

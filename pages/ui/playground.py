@@ -1,0 +1,81 @@
+"""The plane that the Regions page works on: its axes, its points and the visitor's edits."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from ndcore.data.points import MOST_ROWS, Edit, Points, table_points, toy_points
+from pages.ui.cache import cached
+from pages.ui.live import Click
+from pages.ui.pair import Pair
+from pages.ui.settings import bound, settings
+from pages.ui.source import Source
+
+COMPONENTS = -1
+ACTIONS = ("Add −", "Add +", "Remove")
+_REACH_PIXELS = 12
+
+
+@dataclass(frozen=True)
+class Playground:
+    """``base`` stands for the plane before the ``edits``."""
+
+    base: Hashable
+    edits: list[Edit]
+    points: Points
+    description: str
+
+    @property
+    def key(self) -> Hashable:
+        return self.base, tuple(self.edits)
+
+    def undo(self) -> None:
+        del self.edits[-1:]
+
+    def apply(self, action: str, pair: Pair, at: Click) -> None:
+        if action == "Remove":
+            reach = (_REACH_PIXELS * abs(at["dx"]), _REACH_PIXELS * abs(at["dy"]))
+            self.edits.extend(filter(None, [self.points.edited(self.edits).removal(at["x"], at["y"], reach)]))
+        else:
+            minus = int(pair.plus == 0) if pair.minus is None else pair.minus
+            self.edits.append(Edit(float(at["x"]), float(at["y"]), pair.plus if action == "Add +" else minus))
+
+
+def _axes(source: Source) -> tuple[int, int]:
+    s, width = settings(), source.table("A map").X.shape[1]
+    x = s.x if s.x < width else COMPONENTS
+    return x, s.y if s.y < width and s.y != x else int(x == 0 and width > 1)
+
+
+def axis_controls(source: Source) -> None:
+    if source.toy:
+        return
+    (x, y), columns = _axes(source), dict(enumerate(map(str, source.table("A map").X.columns)))
+    across = {COMPONENTS: "Principal components"} | columns
+    st.selectbox("Axes", across, format_func=across.__getitem__, width=200, **bound("x", x))
+    if x != COMPONENTS:
+        st.selectbox("Against", columns, format_func=columns.__getitem__, width=200, **bound("y", y))
+
+
+def playground(source: Source) -> Playground:
+    data, seed = source.table("A map"), settings().seed
+    toy = source.toy
+    base: Hashable = ("plane", source.key, None if toy else _axes(source), seed)
+    if toy:
+        points = cached(base, lambda: toy_points(source.name, **dict(source.recipe.options)))
+        description = (
+            "The points drawn are the training points. Held-out points are a fresh draw of the same toy."
+        )
+    else:
+        x, y = _axes(source)
+        features = None if x == COMPONENTS else [data.X.columns[x], data.X.columns[y]]
+        points = cached(base, lambda: table_points(data, features, seed))
+        rows = f"a sample of {MOST_ROWS:,} rows" if len(data.y) > MOST_ROWS else "the rows"
+        description = (
+            "Both models are trained on these two axes alone, so they score lower than on the other pages. "
+            f"They learn from 70% of {rows}, which are drawn, and are tested on the rest."
+        )
+    if st.session_state.get("edits", (None,))[0] != base:
+        st.session_state.edits = base, []
+    return Playground(base, st.session_state.edits[1], points, description)

@@ -1,0 +1,187 @@
+"""Worker processes shared by all visitors. Equal calls run once, and a call that nobody waits for stops."""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import ndcore
+from pages.ui.cache import Cache
+
+CORES = os.cpu_count() or 1
+WARM = 2
+MOST_WORKERS = max(8, CORES)
+PER_VISITOR = 2
+# A job that has run this long no longer holds up the queue: another worker is started beside it.
+LONG_SECONDS = 2.0
+IDLE_SECONDS = 30.0
+
+log = logging.getLogger("ndcore.jobs")
+Call = tuple[str, tuple[Any, ...], dict[str, Any]]
+
+
+@dataclass(eq=False)
+class Job:
+    """``watchers`` has a (visitor, slot) pair for each place that waits for the result."""
+
+    key: Hashable
+    call: Call | None = None
+    watchers: set[tuple[str, str]] = field(default_factory=set)
+    done: threading.Event = field(default_factory=threading.Event)
+    progress: float = 0.0
+    created: float = field(default_factory=time.monotonic)
+    started: float | None = None
+    result: Any = None
+    error: str | None = None
+    stopped: bool = False
+
+
+class _Worker:
+    def __init__(self) -> None:
+        path = [str(Path(ndcore.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        self.process: Any = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(path)},
+            start_new_session=True,  # Ctrl+C is the server's to handle.
+        )
+        self.job: Job | None = None
+        self.since = time.monotonic()
+        self.yielding = False
+
+    def give_way(self) -> None:
+        """Let pages and quick jobs go first. That cannot be undone, so the worker ends with its job."""
+        if not self.yielding and hasattr(os, "setpriority"):
+            threads = Path(f"/proc/{self.process.pid}/task")  # Linux keeps a priority for each thread.
+            with suppress(OSError):
+                for pid in (
+                    [int(t.name) for t in threads.iterdir()] if threads.exists() else [self.process.pid]
+                ):
+                    os.setpriority(os.PRIO_PROCESS, pid, 15)
+        self.yielding = True
+
+    def end(self) -> None:
+        self.process.kill()
+        with suppress(OSError), self.process:
+            pass
+
+
+class Pool:
+    """``present(visitor)`` says whether that visitor's tab is still open."""
+
+    def __init__(self, present: Callable[[str], bool]) -> None:
+        self._present = present
+        self._finished = Cache(max_bytes=1 << 30, max_entries=300)
+        self._active: dict[Hashable, Job] = {}
+        self._workers: list[_Worker] = []
+        self._changed = threading.Condition()
+        self._closed = False
+        threading.Thread(target=self._supervise, daemon=True, name="ndcore-pool").start()
+
+    def knows(self, key: Hashable) -> bool:
+        """Whether this job is done or under way."""
+        return key in self._active or self._finished.get(key) is not None
+
+    def watch(self, key: Hashable, call: Call, visitor: str, slot: str) -> Job:
+        """The job with this key, queued if it is new."""
+        with self._changed:
+            job: Job = self._finished.get(key) or self._active.setdefault(key, Job(key, call))
+            if not job.done.is_set():
+                job.watchers.add((visitor, slot))
+                self._changed.notify()
+            return job
+
+    def leave(self, job: Job, visitor: str, slot: str) -> None:
+        with self._changed:
+            job.watchers.discard((visitor, slot))
+            self._changed.notify()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for worker in self._workers:
+                worker.end()
+
+    def _supervise(self) -> None:
+        with self._changed:
+            while not self._closed:
+                self._stop_unwatched()
+                self._start_queued()
+                self._resize()
+                self._changed.wait(0.25 if self._active else 5)
+
+    def _stop_unwatched(self) -> None:
+        for job in list(self._active.values()):
+            job.watchers = {watcher for watcher in job.watchers if self._present(watcher[0])}
+            if not job.watchers:
+                log.info("stopped %s", job.key)
+                job.stopped = True
+                del self._active[job.key]
+                for worker in self._workers:
+                    if worker.job is job:
+                        worker.process.kill()
+
+    def _start_queued(self) -> None:
+        now = time.monotonic()
+        busy = Counter(visitor for w in self._workers if w.job for visitor in {v for v, _ in w.job.watchers})
+        for job in self._active.values():
+            visitors = {visitor for visitor, _ in job.watchers}
+            if job.started is not None or min(busy[visitor] for visitor in visitors) >= PER_VISITOR:
+                continue
+            worker = next((w for w in self._workers if w.job is None), None)
+            if worker is None:
+                quick = sum(now - w.since < LONG_SECONDS for w in self._workers)
+                if quick >= CORES or len(self._workers) >= MOST_WORKERS:
+                    return
+                self._workers.append(worker := _Worker())
+            log.info("started %s", job.key)
+            worker.job, worker.since, job.started = job, now, now
+            busy.update(visitors)
+            threading.Thread(target=self._run, args=(worker, job), daemon=True).start()
+
+    def _resize(self) -> None:
+        now = time.monotonic()
+        for worker in list(self._workers):
+            if worker.job and now - worker.since > 3 * LONG_SECONDS:
+                worker.give_way()
+            elif not worker.job and now - worker.since > IDLE_SECONDS and len(self._workers) > WARM:
+                self._workers.remove(worker)
+                worker.end()
+        if sum(not worker.yielding for worker in self._workers) == 0 and len(self._workers) < MOST_WORKERS:
+            self._workers.append(_Worker())
+
+    def _run(self, worker: _Worker, job: Job) -> None:
+        size, alive = 0, True
+        try:
+            pickle.dump(pickle.dumps(job.call, protocol=5), worker.process.stdin)
+            worker.process.stdin.flush()
+            while (reply := pickle.load(worker.process.stdout))[0] == "progress":
+                job.progress = pickle.loads(reply[1])
+            setattr(job, reply[0], pickle.loads(reply[1]))
+            size = len(reply[1])
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            job.error, alive = (
+                "The computation ended early, perhaps for lack of memory. Try fewer rows.",
+                False,
+            )
+        with self._changed:
+            job.call, worker.job, worker.since = None, None, time.monotonic()
+            if not alive or job.stopped or worker.yielding:
+                self._workers.remove(worker)
+                worker.end()
+            if not job.stopped:
+                del self._active[job.key]
+                if job.error is None:
+                    self._finished.put(job.key, job, size)
+                job.done.set()
+            self._changed.notify()

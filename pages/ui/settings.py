@@ -1,0 +1,164 @@
+"""The one list of what a visitor can set. It drives the URL, and outlives page changes."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import streamlit as st
+
+from ndcore.data.catalog import CATALOG
+from ndcore.data.toys import TOYS
+from ndcore.learners.registry import LEARNERS
+from ndcore.regions.families import FAMILIES, MAX_CAPACITY
+from ndcore.scoring.search import SEARCHED
+from ndcore.sets.rules import RULES
+
+UPLOAD = "upload"
+NEEDS = ("recall", "budget", "cost", "score")
+Parser = Callable[[str], Any]
+
+
+def _number(low: float, high: float, kind: type = float) -> Parser:
+    def parse(text: str) -> Any:
+        if not low <= (value := kind(text)) <= high:
+            raise ValueError(text)
+        return value
+
+    return parse
+
+
+def _one_of(options: Collection[str]) -> Parser:
+    return lambda text: list(options)[list(options).index(text)]
+
+
+def _several(parse: Parser) -> Parser:
+    return lambda text: tuple(parse(item) for item in text.split(",") if item)
+
+
+def _switch(text: str) -> bool:
+    return text.lower() in ("1", "true")
+
+
+def _setting(default: Any, parse: Parser, of_data: bool = False) -> Any:
+    """``of_data`` marks a setting that only makes sense for one data set, and is reset with it."""
+    return field(default=default, metadata={"parse": parse, "of_data": of_data})
+
+
+_BETA = _number(0, math.inf)
+_COLUMN = _number(0, 50_000, int)
+_COST = _number(1e-6, 1e12)
+
+
+@dataclass
+class Settings:
+    """Classes and columns are given by position. Until a data set is chosen, each page opens on its own."""
+
+    dataset: str | None = _setting(None, _one_of([*CATALOG, *TOYS]))
+    learner: str = _setting("logistic", _one_of(LEARNERS))
+    beta: float = _setting(1.0, _BETA)
+    floors: tuple[float, ...] = _setting((), _several(_BETA), of_data=True)
+    intervals: bool = _setting(False, _switch, of_data=True)
+    # Cross-validation
+    folds: int = _setting(5, _number(2, 20, int))
+    repeats: int = _setting(2, _number(1, 10, int))
+    seed: int = _setting(0, _number(0, 1_000_000, int))
+    grouped: bool = _setting(False, _switch, of_data=True)
+    sample: int = _setting(0, _number(0, 10**9, int), of_data=True)
+    merge: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
+    # Toys
+    size: int = _setting(400, _number(20, 2000, int))
+    noise: float | None = _setting(None, _number(0, 2), of_data=True)
+    balance: float = _setting(0.5, _number(0.05, 0.95))
+    truth: bool = _setting(False, _switch)
+    # Two classes, and the plane
+    plus: int | None = _setting(None, _COLUMN, of_data=True)
+    minus: int | None = _setting(None, _number(-1, 50_000, int), of_data=True)
+    x: int = _setting(-1, _number(-1, 50_000, int), of_data=True)
+    y: int = _setting(1, _COLUMN, of_data=True)
+    family: str = _setting("rbf", _one_of(FAMILIES))
+    tolerance: int = _setting(0, _number(0, 50, int))
+    capacity: int = _setting(0, _number(0, MAX_CAPACITY, int))
+    overlay: bool = _setting(False, _switch)
+    # The need. While ``follow`` is on, β and the floors come from it.
+    need: str = _setting("recall", _one_of(NEEDS))
+    follow: bool = _setting(False, _switch, of_data=True)
+    recall: float = _setting(95.0, _number(1, 100))
+    confidence: int = _setting(0, _number(0, 99, int))
+    protect: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
+    budget: str = _setting("size", _one_of(("size", "share")))
+    classes: float = _setting(1.5, _number(1, 1000))
+    share: float = _setting(20.0, _number(0, 100))
+    wrong: float = _setting(200.0, _COST)
+    alarm: float = _setting(200.0, _COST)
+    pair: float = _setting(30.0, _number(0, 1e12))
+    score: str = _setting("f1", _one_of(SEARCHED))
+    # Comparisons
+    learners: tuple[str, ...] = _setting((), _several(_one_of(LEARNERS)))
+    recalibrate: bool = _setting(False, _switch)
+    rules: tuple[str, ...] = _setting(("deterministic", "lac"), _several(_one_of([*RULES, "credal"])))
+    top: int = _setting(2, _number(1, 1000, int))
+    # Teaching
+    lesson: int = _setting(0, _number(0, 5, int))
+    present: bool = _setting(False, _switch)
+
+    def read(self, query: Mapping[str, str]) -> None:
+        """Take the values in a URL's query. One that makes no sense is passed over."""
+        for setting in fields(self):
+            if setting.name in query:
+                with suppress(ValueError):
+                    setattr(self, setting.name, setting.metadata["parse"](query[setting.name]))
+
+    def query(self) -> dict[str, str]:
+        """What differs from the defaults, as a URL's query. Nothing about an upload goes there."""
+        private = self.dataset == UPLOAD
+        return {
+            setting.name: _spell(value)
+            for setting in fields(self)
+            if (value := getattr(self, setting.name)) != setting.default
+            and not (private and (setting.metadata["of_data"] or setting.name == "dataset"))
+        }
+
+    def choose_data(self, name: str | None) -> None:
+        """Change the data set, and forget what was set for the last one."""
+        for setting in fields(self):
+            if setting.metadata["of_data"]:
+                setattr(self, setting.name, setting.default)
+        self.dataset = name
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(_spell, value))
+    return str(int(value) if isinstance(value, bool) else value).removesuffix(".0")
+
+
+def settings() -> Settings:
+    """This visitor's settings. A visit starts from its URL."""
+    if "settings" not in st.session_state:
+        st.session_state.settings = Settings()
+        st.session_state.settings.read(st.query_params.to_dict())
+    current: Settings = st.session_state.settings
+    return current
+
+
+def showing(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show ``value`` and hand what the visitor enters to ``store``."""
+    key = f"widget-{key}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
+def bound(name: str, shown: Any = None, **also: Any) -> dict[str, Any]:
+    """Arguments that tie a widget to a setting. ``shown`` stands in for it, and a change sets ``also`` too."""
+
+    def store(value: Any) -> None:
+        change(**{name: tuple(value) if isinstance(value, list) else value}, **also)
+
+    value = getattr(settings(), name) if shown is None else shown
+    return showing(name, list(value) if isinstance(value, tuple) else value, store)
+
+
+def change(**values: Any) -> None:
+    vars(settings()).update(values)
