@@ -1,9 +1,10 @@
 """Time and memory of ``read_dataset`` beside ``pandas.read_csv``: python -m benchmarks.reading
 
-Each reading runs in a fresh process, after its imports. The two readers take turns, and the best of three
+Each reading runs in a fresh process, after its imports. The two readers take turns, and the best of five
 counts. Memory is the growth of the process's peak resident size.
 """
 
+import io
 import multiprocessing
 import resource
 import sys
@@ -15,12 +16,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-RUNS = 3
+RUNS = 5
+UPLOAD = "Clean, as bytes in memory"
 # Title, rows, columns of numbers, and options of DataFrame.to_csv and pandas.read_csv.
 TABLES = (
     ("Clean", 52_000, 20, {}),
     ("Clean", 156_000, 20, {}),
     ("Clean", 520_000, 20, {}),
+    (UPLOAD, 520_000, 20, {}),
     ("Semicolons, decimal commas", 156_000, 20, {"sep": ";", "decimal": ","}),
     ("Wide", 100, 20_000, {}),
 )
@@ -36,16 +39,17 @@ def write_table(path: Path, rows: int, columns: int, dialect: dict[str, str]) ->
     pd.concat([table, pd.DataFrame(words)], axis=1).to_csv(path, index=False, **dialect)
 
 
-def measure(reader: str, path: Path, dialect: dict[str, str]) -> tuple[float, float]:
+def measure(reader: str, path: Path, dialect: dict[str, str], upload: bool) -> tuple[float, float]:
     """Seconds and megabytes of one reading."""
     from ndcore import read_dataset
 
-    def read(source: Path) -> object:
+    def read(source: Path | io.BytesIO) -> object:
         return read_dataset(source) if reader == "ndcore" else pd.read_csv(source, **dialect)
 
     read(path.with_name("tiny.csv"))
+    source = io.BytesIO(path.read_bytes()) if upload else path
     before, start = _peak_megabytes(), time.perf_counter()
-    read(path)
+    read(source)
     return time.perf_counter() - start, _peak_megabytes() - before
 
 
@@ -67,7 +71,10 @@ def main() -> None:
             # A child inherits its parent's peak size, so the parent must stay small.
             pool.submit(write_table, path, rows, columns, dialect).result()
             runs = [
-                [pool.submit(measure, reader, path, dialect).result() for reader in ("ndcore", "pandas")]
+                [
+                    pool.submit(measure, reader, path, dialect, title == UPLOAD).result()
+                    for reader in ("ndcore", "pandas")
+                ]
                 for _ in range(RUNS)
             ]
             (ours, our_memory), (theirs, their_memory) = np.min(runs, axis=0)

@@ -109,6 +109,7 @@ def read_table(
     options = options or ReadOptions()
     raw, name = load_bytes(source, name)
     grid = _read_grid(raw, options, expected)
+    del raw  # The columns can now reuse its memory.
     if grid.dialect.header is not None:
         grid = drop_stray_rows(grid, keep_bare=expected is not None)
     if not len(grid.lines):
