@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import mmap
 import os
 import re
 import zlib
@@ -38,10 +39,10 @@ def load_bytes(source: Source | memoryview, name: str | None) -> tuple[memoryvie
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         try:
-            limits.check_file(path.stat().st_size)
-            # numpy asks for large pages, which makes this four times as quick as read_bytes.
+            limits.check_file(size := path.stat().st_size if path.is_file() else 0)
             with path.open("rb") as file:
-                content = np.fromfile(file, np.uint8).data if path.is_file() else file
+                # A map spares a copy of the file. Pipes and empty files have no size and cannot be mapped.
+                content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)) if size else file
                 return load_bytes(content, name or path.name)
         except OSError as error:
             raise ValueError(f"Cannot open {str(path)!r}: {error.strerror}. Check the path.") from None

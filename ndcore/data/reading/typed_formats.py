@@ -98,7 +98,8 @@ def read_arff(text: bytes, encoding: str) -> Grid:
             )
     unread = iter(lines)
     try:
-        content = arff.load(unread, return_type=arff.DENSE_GEN)
+        with damaged("ARFF file", ValueError):
+            content = arff.load(unread, return_type=arff.DENSE_GEN)
         attributes = content["attributes"]
         limits.check_shape(len(numbered), len(attributes))
         rows = ([_arff_text(value) for value in row] for row in content["data"])
