@@ -17,7 +17,7 @@ from pages.ui.jobs import POOL, SERVER
 # isort: split
 from pages.ui.lesson_panel import follow_lesson_link, lesson_panel
 from pages.ui.live import PLOTLY_ROUTE, PLOTLY_URL, component
-from pages.ui.settings import Settings, bound, change, settings
+from pages.ui.settings import Settings, bound, settings
 from pages.ui.sidebar import sidebar
 from pages.ui.source import find_source
 from pages.ui.text import section
@@ -72,10 +72,9 @@ def main() -> None:
     )
     st.set_page_config(f"{current.title} · ndcore", str(UI / "icon.svg"), layout="wide")
     st.html(f"<style>{STYLE}{'html { font-size: 20px !important; }' * settings().present}</style>")
-    with section():
+    with st.container(), section():
         current.run()
-    if settings().present:
-        st.button("Stop presenting", type="tertiary", on_click=change, kwargs={"present": False})
+    st.toggle("Present", help="Larger charts and no other controls, for a projector.", **bound("present"))
     with st.container(key="address"):
         query = urlencode(settings().query(), safe=",")
         component("address")(key="query", data={"query": query, "page": current.title, "plotly": PLOTLY_URL})

@@ -10,6 +10,7 @@ import streamlit as st
 from ndcore.data.catalog import CATALOG
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
+from ndcore.data.reading.errors import counted
 from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.report import Report
 from ndcore.plots.counts import class_counts
@@ -84,7 +85,7 @@ def _current(source: Source) -> None:
     if isinstance(content, Dataset):
         head, learned = (
             content.X.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS],
-            f"{content.X.shape[1]:,} columns to learn from",
+            f"{counted(content.X.shape[1], 'column')} to learn from",
         )
         labels = content.y.iloc[:PREVIEW_ROWS].astype(str).to_numpy()
     else:

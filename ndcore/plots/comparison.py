@@ -8,8 +8,23 @@ import pandas as pd
 from ndcore.arrays import Floats
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
-from ndcore.plots.curves import curve_figure
+from ndcore.plots.curves import CURVES, curve_figure
 from ndcore.plots.tradeoff import HOVER, single_answer, tradeoff_figure
+
+
+def _end_labels(curve: pd.DataFrame, gap: float) -> dict[str, object]:
+    """The curves' names at their right ends, pushed at least ``gap`` apart."""
+    ends, steps = curve[list(CURVES)].to_numpy()[-1], gap * np.arange(len(CURVES))
+    names, colours, _ = zip(*CURVES.values(), strict=True)
+    labels = theme.words(
+        [4] * len(ends), np.minimum.accumulate(ends + steps) - steps, [f" {name}" for name in names]
+    )
+    return {
+        **labels,
+        "textfont": {"color": colours, "weight": 700},
+        "textposition": "middle right",
+        "cliponaxis": False,
+    }
 
 
 def small_multiples(curves: Mapping[str, pd.DataFrame]) -> list[Chart]:
@@ -17,10 +32,14 @@ def small_multiples(curves: Mapping[str, pd.DataFrame]) -> list[Chart]:
     lowest = min(curve["precision"].min() for curve in curves.values())
     charts = []
     for name, curve in curves.items():
-        figure = curve_figure(theme.label(name, 34), curve["beta"].to_numpy(), curve)
-        figure["layout"] |= {"height": 290}
-        figure["layout"]["yaxis"]["range"] = [max(lowest - 0.02, 0), 1.01]
-        figure["layout"]["legend"]["font"] = {"size": 11}
+        figure = curve_figure(theme.label(name, 40), curve["beta"].to_numpy(), curve)
+        figure["layout"] |= {
+            "height": 290,
+            "showlegend": False,
+            "margin": {"l": 55, "r": 66, "t": 36, "b": 45},
+        }
+        figure["data"].append(_end_labels(curve, 0.06 * (1.03 - lowest)))
+        figure["layout"]["yaxis"]["range"] = [min(lowest - 0.02, 0.9) - 0.15 * (1 - lowest), 1.01]
         charts.append(Chart("curves", figure, width=1.35))
     return charts
 
@@ -32,7 +51,7 @@ def reliability_chart(diagrams: Mapping[str, pd.DataFrame]) -> Chart:
     for i, (name, diagram) in enumerate(diagrams.items()):
         x, y, counts = (diagram[column].to_numpy() for column in ("predicted", "observed", "count"))
         trace = theme.class_dots(
-            x, y, theme.label(name, 34), theme.class_colour(i), customdata=counts, hovertemplate=hover
+            x, y, theme.label(name, 40), theme.class_colour(i), customdata=counts, hovertemplate=hover
         )
         traces.append({**trace, "mode": "lines+markers"})
     figure = theme.figure(

@@ -24,7 +24,10 @@ def learners(source: Source) -> dict[str, HeldOut]:
     s = settings()
     chosen = [name for name in LEARNERS if name in (s.learners or (s.learner, *QUICK))]
     if not s.present:
-        named = {"format_func": lambda name: LEARNERS[name].title, "label_visibility": "collapsed"}
+        named: dict[str, Any] = {
+            "format_func": lambda name: LEARNERS[name].title,
+            "label_visibility": "collapsed",
+        }
         st.pills("Learners", LEARNERS, selection_mode="multi", **named, **bound("learners", chosen))
     for name in LEARNERS:
         if name not in chosen:
@@ -36,7 +39,9 @@ def learners(source: Source) -> dict[str, HeldOut]:
     with st.container():
         for name in chosen:
             with section():
-                finished[LEARNERS[name].title] = held_out(source, name, f"compare-{name}", patience=0.7)
+                finished[LEARNERS[name].title.partition(" (")[0]] = held_out(
+                    source, name, f"compare-{name}", patience=0.7
+                )
     return finished
 
 

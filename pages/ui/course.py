@@ -37,7 +37,7 @@ LESSONS = {
         {"dataset": "gaussians"},
         "At β = 1, a right answer of two classes scores 2/3, so saying “both” always loses 1/3.",
         "A case is + with probability 0.7. Which answer loses the least?",
-        ("+", "Both", "−"),
+        ("Only +", "Both", "Only −"),
         0,
         "“+” is wrong 30% of the time, which is less than the 1/3 that “both” loses. At 2/3 the two tie, and at 1/3 "
         "the same happens with “−”. On the right, the flat line is the lowest just between them. Drag β to 2: "

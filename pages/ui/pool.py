@@ -26,6 +26,9 @@ LONG_SECONDS = 2.0
 IDLE_SECONDS = 30.0
 
 log = logging.getLogger("ndcore.jobs")
+if os.environ.get("NDCORE_LOG_JOBS"):
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
 Call = tuple[str, tuple[Any, ...], dict[str, Any]]
 
 

@@ -1,0 +1,54 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_each_way_in_sets_the_apps_beta_until_the_slider_moves(visitor):
+    visitor.open("/choose")
+    visitor.has_beta("1")
+    visitor.tap("Limit the work")
+    expect(visitor.figure("size")).to_have_text("1.50")
+    visitor.pick("Limit", "Share of cases")
+    visitor.sees("At most 20% of cases")
+    visitor.tap("Best score")
+    visitor.sees("On rows not used for the search, F1 is")
+    visitor.tap("Weigh the costs")
+    visitor.has_beta(f"{(200 / 30 - 2) ** 0.5:.4g}")
+    visitor.press("Rows whose answer changes", role="tab")
+    visitor.sees("differ from the single answer")
+    visitor.type_beta(3)
+    expect(visitor.page.get_by_role("button", name="Use this β")).to_be_enabled()
+    visitor.press("Use this β")
+    visitor.has_beta("2.16")
+
+
+def test_two_costs_give_two_edges_and_three_counts(visitor):
+    visitor.open("/choose?dataset=breast_cancer&need=cost")
+    visitor.enter("A false alarm costs", 100)
+    visitor.sees(
+        re.compile(r"malignant is between 15.0% and 70.0%.* \d+ missed, \d+ false alarms and \d+ referred")
+    )
+    visitor.sees("Floors under β")
+    visitor.enter("A false alarm costs", 50)
+    visitor.sees("No β expresses these costs")
+    visitor.go("Predict")
+    visitor.sees("the edges 0.15 and 0.4")
+
+
+def test_rare_classes_cannot_be_protected_until_they_are_merged(visitor):
+    visitor.open("/choose?dataset=ecoli")
+    visitor.pick("For", "imL")
+    visitor.sees("A class needs 19 rows to support 95%, and imL has 2")
+    visitor.press("Merge the rare classes")
+    visitor.sees(
+        re.compile(r"This takes a β for each class: .*imL.*\+|This takes a β for each class: .*\+ imL")
+    )
+    visitor.go("Explore")
+    visitor.sees("Floors under β")
+    visitor.press("Remove the floors")
+    expect(visitor.page.get_by_text("Floors under β:")).to_have_count(0)
+
+
+def test_single_answers_may_suffice(visitor):
+    visitor.open("/choose?dataset=iris&recall=80")
+    visitor.sees("Single answers already suffice")

@@ -1,0 +1,41 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_learners_and_rules_side_by_side(visitor):
+    visitor.open("/compare?learners=logistic,nb")
+    visitor.sees(re.compile("Logistic regression has the best F1.*beyond the noise"))
+    expect(visitor.page.locator("[data-chart=curves]")).to_have_count(2)
+    visitor.tap("Recalibrate the probabilities")
+    expect(visitor.page.get_by_role("grid")).to_contain_text("Brier change")
+    visitor.press("Rules", role="tab")
+    assert visitor.chart("rules").locator(".legendtext").all_text_contents() == [
+        "Fβ",
+        "Single answer",
+        "Conformal LAC",
+    ]
+    for rule in ("Top r", "λ threshold", "Chow's reject rule", "Conformal APS", "Naive credal classifier"):
+        visitor.tap(rule)
+    expect(visitor.chart("rules").locator(".legendtext")).to_have_count(8)
+    size = visitor.drawn("rules", "data[0].x[0]")
+    with visitor.dragging(3):
+        assert visitor.drawn("rules", "data[0].x[0]") > size
+
+
+def test_the_paper_opens_on_stored_results_and_recomputes(visitor):
+    visitor.open("/paper")
+    visitor.sees("Stored results of “ndcore study")
+    for tab, text in [
+        ("Tables 4–8", "then the paper's"),
+        ("Wins and tests", "Wilcoxon"),
+        ("A better learner", "14 UCI sets"),
+    ]:
+        visitor.press(tab, role="tab")
+        visitor.sees(text)
+    for tab in ("Figure 2", "Figure 3"):
+        visitor.press(tab, role="tab")
+        expect(visitor.page.locator(".js-plotly-plot:visible")).to_have_count(6)
+    visitor.press("Recompute", role="tab")
+    visitor.press("Recompute")
+    visitor.sees(re.compile(r"Recomputed iris: F1 differs from the stored run by at most 0\.[0-4]"))
