@@ -27,7 +27,7 @@ def plain_search(name: str) -> GridSearchCV:
     if name == "svm":
         model, parameter, scoring = SVC(kernel="linear"), "svc__C", "accuracy"
     else:
-        model = OneVsRestClassifier(LogisticRegression(solver="liblinear"))
+        model = OneVsRestClassifier(LogisticRegression(max_iter=1000))
         parameter, scoring = "onevsrestclassifier__estimator__C", "neg_brier_score"
     inner = RepeatedStratifiedKFold(n_splits=SEARCH_FOLDS, n_repeats=SEARCH_REPEATS, random_state=0)
     pipeline = make_pipeline(StandardScaler(), model)

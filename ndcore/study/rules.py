@@ -83,7 +83,3 @@ def rule_table(
     if credal is not None:
         lines["credal"] = {"title": CREDAL_TITLE, "setting": "", **score_sets(credal, post.y)}
     return pd.DataFrame.from_dict(lines, orient="index")
-
-
-def rule_curves(post: Posteriors, rules: Iterable[str]) -> dict[str, pd.DataFrame]:
-    return {rule: rule_curve(post, rule) for rule in rules}

@@ -110,7 +110,7 @@ def test_two_class_probability_rises_with_the_decision_value(name):
 
 
 @pytest.mark.filterwarnings("default")
-@pytest.mark.parametrize("name", ["logistic", "nb"])
+@pytest.mark.parametrize("name", ["logistic", "svm", "lr", "nb", "rbf"])
 def test_passes_the_estimator_checks(name):
     results = check_estimator(nd.make_learner(name), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
