@@ -49,13 +49,9 @@ STYLE = (UI / "page.css").read_text(encoding="utf-8")
 
 def _show(name: str) -> None:
     source = find_source(settings().dataset or PAGES[name].opens_on, settings(), accepted())
-    if not settings().present:
+    if PAGES[name].uses_data and not settings().present:
         with st.sidebar:
-            if PAGES[name].uses_data:
-                sidebar(source)
-            st.toggle(
-                "Present", help="Larger charts and no other controls, for a projector.", **bound("present")
-            )
+            sidebar(source)
     if not lesson_panel(name):
         st.title(PAGES[name].question, anchor=False)
     import_module(f"pages.{name}").show(source)

@@ -19,7 +19,7 @@ import pandas as pd
 RUNS = 5
 UPLOAD = "Clean, as bytes in memory"
 # Title, rows, columns of numbers, and options of DataFrame.to_csv and pandas.read_csv.
-TABLES = (
+TABLES: tuple[tuple[str, int, int, dict[str, str]], ...] = (
     ("Clean", 52_000, 20, {}),
     ("Clean", 156_000, 20, {}),
     ("Clean", 520_000, 20, {}),

@@ -12,7 +12,7 @@ from ndcore.commands import app, predict, study, sweep
 COMMANDS = {"app": app, "sweep": sweep, "predict": predict, "study": study}
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ndcore", description="Classifiers that may answer with a set of classes."
     )
@@ -20,10 +20,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(dest="command", required=True)
     for name, command in COMMANDS.items():
         command.add_arguments(commands.add_parser(name, help=command.__doc__, description=command.__doc__))
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # Windows would redirect in a code page that has no β.
-    args = parser.parse_args(argv)
+    args = build_parser().parse_args(argv)
     try:
         COMMANDS[args.command].run(args)
         sys.stdout.flush()

@@ -32,7 +32,7 @@ def _recalibrated(models: dict[str, HeldOut]) -> dict[str, HeldOut]:
     repaired = {}
     for position, (name, held) in enumerate(models.items()):
         key = ("recalibrated", held.key)
-        call: Call = ("ndcore.study.calibration:recalibrate", (held.post,), {})
+        call = ("ndcore.study.calibration:recalibrate", (held.post,))
         with section():
             repaired[name] = HeldOut(key, background(f"recalibrate-{position}", key, "Recalibrating", call))
     return repaired
@@ -67,6 +67,7 @@ def _learners(source: Source) -> None:
 
 
 def _rules(source: Source) -> None:
+    call: Call
     s, held = settings(), held_out(source)
     titles = {name: rule.title for name, rule in RULES.items() if name != "fbeta"}
     titles |= {"credal": CREDAL_TITLE} if source.recipe.trains else {}
@@ -89,16 +90,16 @@ def _rules(source: Source) -> None:
     decision, credal = decision_in_force(source), None
     if "credal" in chosen:
         data = source.table(CREDAL_TITLE)
-        call: Call = ("ndcore.study.credal:credal_sets", (data.X, data.y, held.post), {})
+        call = ("ndcore.study.credal:credal_sets", (data.X, data.y, held.post))
         credal = background("credal", ("credal", held.key), "Training the credal classifier", call)
     nested = ["fbeta", *(name for name in chosen if name != "credal")]
     arguments = (tuple(nested), decision.beta, round(s.recall / 100, 8), s.top)
     key = ("rules", held.key, *arguments, credal is not None)
-    call = ("ndcore.study.rules:rule_table", (held.post, *arguments, credal), {})
+    call = ("ndcore.study.rules:rule_table", (held.post, *arguments, credal))
     table = background("rules", key, "Scoring the rules", call, patience=5)
     curves = {}
     for rule in nested[1:]:
-        call = ("ndcore.study.rules:rule_curve", (held.post, rule), {})
+        call = ("ndcore.study.rules:rule_curve", (held.post, rule))
         curves[rule] = background(
             f"curve-{rule}", ("curve", held.key, rule), "Sweeping the rules", call, patience=5
         )

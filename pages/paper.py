@@ -15,7 +15,6 @@ from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
 from pages.ui.cache import cached
 from pages.ui.jobs import background
 from pages.ui.live import still
-from pages.ui.pool import Call
 from pages.ui.source import Source
 from pages.ui.text import say, section
 
@@ -53,8 +52,7 @@ def _recompute(results: Results) -> None:
         name = st.selectbox(
             "Data set to recompute", results.datasets, results.datasets.index("iris"), width=260
         )
-        if st.button("Recompute"):
-            st.session_state.recompute = name
+        st.button("Recompute", on_click=st.session_state.update, kwargs={"recompute": name})
     classes, rows, features = CATALOG[name].shape
     slow = sum(estimate_seconds(learner, rows, features, classes) for learner in PAPER_LEARNERS) > 3
     st.caption(
@@ -67,7 +65,7 @@ def _results() -> tuple[Results, Hashable]:
     fresh: dict[str, Results] = st.session_state.setdefault("recomputed", {})
     if name := st.session_state.get("recompute"):
         with section():
-            call: Call = ("ndcore.study.runner:recompute", (name,), {})
+            call = ("ndcore.study.runner:recompute", (name,))
             fresh[name] = background("paper", ("recompute", name), f"Recomputing {name}", call, patience=0)
             say(paper.say_agreement(stored_results(), fresh[name]), "info")
     results = stored_results()

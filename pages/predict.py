@@ -26,7 +26,6 @@ from pages.ui.downloads import downloads, table_buttons
 from pages.ui.jobs import background
 from pages.ui.live import live
 from pages.ui.new_rows import new_rows
-from pages.ui.pool import Call
 from pages.ui.settings import change, settings
 from pages.ui.source import Source
 from pages.ui.text import say, section
@@ -59,10 +58,9 @@ def _predictor(source: Source) -> Predictor:
         )
     key = ("predictor", source.key, s.learner, s.seed, need and (need, s.folds, s.repeats))
     ask_if_slow(source, s.learner, "predictor", key, training_seconds(source, s.learner) / s.repeats / 2)
-    call: Call = (
+    call = (
         "ndcore.estimators.predictor:fit_predictor",
         (content, s.learner, need, s.seed, s.folds, s.repeats),
-        {},
     )
     model = background("predictor", key, f"Training: {LEARNERS[s.learner].title}", call, 2)
     if need:

@@ -96,7 +96,7 @@ def _controls(source: Source, plane: Playground, pair: Pair) -> None:
 def _region_map(source: Source, plane: Playground, pair: Pair, points: Points) -> RegionMap:
     options, toy = _options(), source.toy if settings().truth else None
     key = ("regions", plane.key, pair, *options.values())
-    call = ("ndcore.regions.mapping:map_regions", (points, options, REGION_SIDE), {})
+    call = ("ndcore.regions.mapping:map_regions", (points, options, REGION_SIDE))
     found: RegionMap = background("regions", key, "Finding the regions", call, patience=3)
 
     def scene() -> Scene:
@@ -128,7 +128,6 @@ def _set_map(source: Source, plane: Playground, pair: Pair, found: RegionMap | N
     call = (
         "ndcore.regions.mapping:map_probabilities",
         (points, s.learner, len(names), set_side(len(names)), s.seed),
-        {},
     )
     proba = background("set map", key, f"Training: {LEARNERS[s.learner].title}", call, patience=3)
     swept, under = for_slider(decision), found if s.overlay else None
@@ -145,7 +144,7 @@ def _set_map(source: Source, plane: Playground, pair: Pair, found: RegionMap | N
 def _use(use: str, plane: Playground, pair: Pair, points: Points) -> None:
     s, options = settings(), _options()
     key = (use, plane.key, pair, *options.values(), s.learner)
-    call = ("ndcore.regions.mapping:measure_use", (use, points, options, s.learner, s.seed), {})
+    call = ("ndcore.regions.mapping:measure_use", (use, points, options, s.learner, s.seed))
     st.caption(f"{USES[use]} The learner is the one in the sidebar.")
     effect = background("use", key, "Measuring", call)
     sentence, table = describe_use(effect)

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ndcore.commands.progress import Progress
 from ndcore.commands.source import load_source
 from ndcore.learners.registry import LEARNERS, estimate_seconds
 
@@ -41,7 +42,7 @@ def load(args: argparse.Namespace, fits: int) -> "Dataset | FilePosteriors":
     if not isinstance(source, Dataset):
         return source
     data = sample_rows(source, args.sample, args.seed) if args.sample else source
-    minutes = fits * estimate_seconds(args.learner, *data.X.shape, data.y.nunique()) / 60
+    minutes = fits * estimate_seconds(args.learner, len(data.X), data.X.shape[1], data.y.nunique()) / 60
     if minutes > 3:
         print(
             f"This takes roughly {minutes:,.0f} minutes on one core. --sample or another --learner is quicker.",
@@ -64,21 +65,3 @@ def held_out(args: argparse.Namespace, source: "Dataset | FilePosteriors") -> "P
     if post.untrained:
         print(f"Some folds had no training row of: {', '.join(post.untrained)}.", file=sys.stderr)
     return post
-
-
-class Progress:
-    """One line that counts up in a terminal, or a line for each twentieth in a log."""
-
-    def __init__(self) -> None:
-        self.shown: int | None = None
-
-    def __call__(self, done: int, total: int) -> None:
-        live = sys.stderr.isatty()
-        if live or 20 * done // total != self.shown:
-            print(
-                f"{done} of {total} folds",
-                end="\r" if live and done < total else "\n",
-                file=sys.stderr,
-                flush=True,
-            )
-        self.shown = 20 * done // total

@@ -4,8 +4,7 @@ import argparse
 import sys
 
 from ndcore.commands.learning import add_learning_arguments, held_out, load
-from ndcore.commands.source import _items as split_items
-from ndcore.commands.source import add_new_arguments, add_source_arguments, load_new
+from ndcore.commands.source import add_new_arguments, add_source_arguments, load_new, split_items
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

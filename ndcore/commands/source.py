@@ -26,14 +26,18 @@ _NEW_OPTIONS = ("separator", "decimal", "encoding", "header", "sheet")
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     """Add SOURCE and the flags that say how to read it."""
     parser.add_argument("source", metavar="SOURCE", help="a file of data or probabilities, or a bundled name")
+    add_reading_arguments(parser)
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "reading SOURCE", "A column is a name or a position from 0. What you do not set is detected."
     ).add_argument
     switch = argparse.BooleanOptionalAction
     add("--target", metavar="COL", help="the column of true classes (default: the last)")
-    add("--features", metavar="COL,...", type=_items, help="the columns to learn from")
+    add("--features", metavar="COL,...", type=split_items, help="the columns to learn from")
     add("--group", metavar="COL", help="a column, such as the patient, whose rows stay in one fold")
-    add("--order", metavar="CLASS,...", type=_items, help="the classes from lowest to highest")
+    add("--order", metavar="CLASS,...", type=split_items, help="the classes from lowest to highest")
     add("--kinds", metavar="COL=KIND,...", type=_pairs, help=f"a column's kind: {', '.join(KINDS)}")
     add("--merge-case", action=switch, help="whether labels that differ only by letter case are one class")
     add("--na-is-class", action=switch, help="whether the label NA is a class, or means no label")
@@ -155,13 +159,13 @@ def _separator(text: str) -> str:
     return _SEPARATORS.get(text, text)
 
 
-def _items(text: str) -> list[str]:
+def split_items(text: str) -> list[str]:
     """A list with commas between the items, and quotation marks around an item that contains one."""
     return next(csv.reader([text], skipinitialspace=True))
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:
-    pairs = [item.rpartition("=") for item in _items(text)]
+    pairs = [item.rpartition("=") for item in split_items(text)]
     if not all(column and value for column, _, value in pairs):
         raise argparse.ArgumentTypeError(f"write each item as COLUMN=VALUE, not {text!r}")
     return [(column, value) for column, _, value in pairs]

@@ -3,14 +3,13 @@
 import argparse
 import os
 import shlex
-import sys
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ndcore.commands.source import add_source_arguments, load_source
+from ndcore.commands.progress import Progress
+from ndcore.commands.source import add_reading_arguments, load_source
 from ndcore.learners.registry import LEARNERS
 
 if TYPE_CHECKING:
@@ -44,11 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for finished folds (default: ~/.cache/ndcore/study)",
     )
     keep("--no-checkpoints", action="store_true", help="neither reuse nor keep finished folds")
-    # The flags for reading a file, without the single SOURCE that comes with them.
-    flags_only: Any = SimpleNamespace(
-        add_argument=lambda *_, **__: None, add_argument_group=parser.add_argument_group
-    )
-    add_source_arguments(flags_only)
+    add_reading_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -79,7 +74,7 @@ def run(args: argparse.Namespace) -> None:
             grouped=args.group is not None,
             checkpoints=None if args.no_checkpoints else args.checkpoints or default,
             n_jobs=args.jobs or -1,
-            progress=_Progress(),
+            progress=Progress(resumes=True),
         )
     results = replace(results, command=_command(args))
     if args.output:
@@ -118,23 +113,3 @@ def _command(args: argparse.Namespace) -> str:
         else:
             words += [f"--{flag}", str(value)]
     return shlex.join(words)
-
-
-class _Progress:
-    """One line that counts up in a terminal, or a line for each twentieth in a log."""
-
-    def __init__(self) -> None:
-        self.shown: int | None = None
-
-    def __call__(self, done: int, total: int) -> None:
-        if self.shown is None and done:
-            print(f"Reusing {done} finished folds.", file=sys.stderr)
-        live = sys.stderr.isatty()
-        if live or 20 * done // total != self.shown:
-            print(
-                f"{done} of {total} folds",
-                end="\r" if live and done < total else "\n",
-                file=sys.stderr,
-                flush=True,
-            )
-        self.shown = 20 * done // total

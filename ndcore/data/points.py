@@ -47,7 +47,7 @@ class Points:
         X, y = self.X_train, self.y_train
         for edit in edits:
             if edit.column is None:
-                kept = ((edit.x, edit.y) != X).any(axis=1)
+                kept = np.not_equal(X, (edit.x, edit.y)).any(axis=1)
                 X, y = X[kept], y[kept]
             else:
                 X, y = np.vstack([X, [edit.x, edit.y]]), np.append(y, edit.column)

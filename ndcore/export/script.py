@@ -1,6 +1,5 @@
 """A short Python program that reproduces the numbers on the page."""
 
-from dataclasses import fields
 from typing import Any
 
 from ndcore.export.recipe import Recipe
@@ -15,11 +14,7 @@ def _literal(value: Any) -> str:
 
 
 def _construct(value: Need | Decision) -> str:
-    given = (
-        f"{f.name}={_literal(v)}"
-        for f in fields(value)
-        if (v := getattr(value, f.name)) not in (None, (), False) or type(v) is float
-    )
+    given = (f"{name}={_literal(v)}" for name, v in vars(value).items() if v is not None)
     return f"nd.{type(value).__name__}({', '.join(given)})"
 
 

@@ -22,7 +22,7 @@ def class_counts(names: list[str], counts: Ints) -> Chart:
         "type": "bar",
         "x": np.arange(len(shown)),
         "y": counts[shown],
-        "marker": {"color": [theme.class_colour(c) for c in shown]},
+        "marker": {"color": [theme.class_colour(c) for c in shown.tolist()]},
         "texttemplate": "%{y:,}",
         "textposition": "outside",
         "cliponaxis": False,

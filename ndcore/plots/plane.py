@@ -55,14 +55,14 @@ def label_places(points: Points, masks: Bools) -> Floats:
     """A point deep inside each of ``masks`` (…, side, side); NaN for an area too thin to label."""
     step = max(masks.shape[-1] // 32, 1)
     inside = masks[..., step // 2 :: step, step // 2 :: step]
-    depth = np.zeros(inside.shape, dtype=np.uint8)
+    depth: Ints = np.zeros(inside.shape, dtype=np.uint8)
     while inside.any():
         depth += inside
         core = inside[..., 1:-1, 1:-1] & inside[..., :-2, 1:-1] & inside[..., 2:, 1:-1]
         core &= inside[..., 1:-1, :-2] & inside[..., 1:-1, 2:]
         inside = np.zeros_like(inside)
         inside[..., 1:-1, 1:-1] = core
-    flat = depth.reshape(*depth.shape[:-2], -1)
+    flat = depth.reshape(*masks.shape[:-2], -1)
     line, column = np.divmod(flat.argmax(axis=-1), depth.shape[-1])
     share = (np.stack([column, line], axis=-1) * step + step // 2 + 0.5) / masks.shape[-1]
     return np.where(

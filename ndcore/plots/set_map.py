@@ -29,7 +29,9 @@ def _cell_sets(
     ladder, k = answer_ladder(proba, decision), len(names)
     short = [theme.label(name, 14) for name in names]
     sizes = sorted({*range(1, min(k, MOST_NAMED + 1) + 1), k})
-    numbers, words, lone = [], [], []
+    numbers, lone = [], []
+    words: list[str] = []
+    codes: Ints
     for size in sizes:
         if size > MOST_NAMED:
             distinct, codes = np.zeros((1, k), dtype=bool), np.zeros(len(proba), dtype=np.intp)

@@ -125,4 +125,4 @@ def upright(x: float, colour: str = GREY, dash: str = "solid") -> dict[str, Any]
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
 
 
-SILENT = {"showlegend": False, "hoverinfo": "skip"}
+SILENT: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}

@@ -39,6 +39,8 @@ def assign_folds(codes: Ints, folds: int, repeats: int, groups: Labels | None, s
         raise ValueError(f"The number of folds must be from 2 to the {units} {kind}, not {folds}.")
     if repeats < 1:
         raise ValueError(f"The number of repeats must be at least 1, not {repeats}.")
+    if seed < 0:
+        raise ValueError(f"The seed must be 0 or more, not {seed}.")
     rng = np.random.default_rng(seed)
     if groups is None:
         return np.array([stratified_folds(codes, folds, rng) for _ in range(repeats)])

@@ -45,7 +45,8 @@ def band_scene(post: Posteriors, beta: float, colours: list[str], truth: Floats 
         *score_readouts(counts.scores()),
     ]
     sentences = [
-        _sentence(b, post.names[1], *shares, error[0]) for b, *shares in zip(stops, both, error, strict=True)
+        _sentence(b, post.names[1], share, wrong, error[0])
+        for b, share, wrong in zip(stops, both, error, strict=True)
     ]
     return Scene(
         [band_chart(post, stops, colours, truth), loss_chart(stops, colours)],

@@ -47,7 +47,7 @@ def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
     bars = {
         "type": "bar",
         "x": np.arange(1, width + 1),
-        "marker": {},
+        "marker": {"colorscale": [[0, theme.GRID], [1, theme.BOTH]], "cmin": 0, "cmax": 1},
         "showlegend": False,
         "texttemplate": "%{y:.3f}",
         "textposition": "outside",
@@ -63,9 +63,7 @@ def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
     moves = {
         "data.0.y": losses[:, :width],
         "data.1.x": [[size] for size in sizes],
-        "data.0.marker.color": [
-            [theme.BOTH if r == s else theme.GRID for r in range(1, width + 1)] for s in sizes
-        ],
+        "data.0.marker.color": np.equal.outer(sizes, np.arange(1, width + 1)).astype(int),
     }
     return Chart("losses", figure, moves)
 

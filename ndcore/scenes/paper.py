@@ -6,8 +6,7 @@ from ndcore.plots.chart import Chart
 from ndcore.plots.comparison import small_multiples
 from ndcore.plots.paper import brier_panel
 from ndcore.study import tables
-from ndcore.study.markdown import _TITLES as SCORE_TITLES
-from ndcore.study.markdown import _number as format_score
+from ndcore.study.markdown import SCORE_TITLES, format_score
 from ndcore.study.published import published_scores
 from ndcore.study.results import PAPER_LEARNERS, SCORES, Results
 

@@ -32,7 +32,7 @@ def _spend(points: Floats, allowed: float) -> float:
     if count == points.size:
         return math.inf
     too_far = math.sqrt(max(np.partition(points, count)[count], 0))
-    taken = points[points < min(reach(too_far), NEVER)]
+    taken = points[points < min(float(reach(too_far)), NEVER)]
     return min(float(beta_beyond(taken.max())), too_far) if len(taken) else 0.0
 
 

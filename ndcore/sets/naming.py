@@ -29,7 +29,7 @@ def say_set(members: Bools, names: Sequence[str], most: int | None = None) -> st
     size = int(members.sum())
     if most is not None and size > most:
         return f"all {size} classes" if size == len(names) else f"{size} classes"
-    return " or ".join(names[j] for j in np.flatnonzero(members))
+    return " or ".join(names[j] for j in np.flatnonzero(members).tolist())
 
 
 def say_sets(sets: Bools, names: Sequence[str]) -> Labels:

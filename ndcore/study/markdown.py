@@ -10,7 +10,7 @@ from ndcore.study.published import TABLES
 from ndcore.study.results import CURVES, SCORES, Results
 
 _Section = tuple[str, str]
-_TITLES = {
+SCORE_TITLES = {
     "f1": "F1",
     "f2": "F2",
     "precision": "Precision",
@@ -39,16 +39,18 @@ def _grid(header: Sequence[str], lines: Iterable[Sequence[object]]) -> str:
     return text if len(cells) > 2 else ""
 
 
-def _number(value: float, score: str = "f1", sign: str = "") -> str:
+def format_score(value: float, score: str = "f1", sign: str = "") -> str:
     if pd.isna(value):
         return "–"
     return f"{value:{sign}z.3f}" if score in ("size", "brier", "r") else f"{100 * value:{sign}z.1f}"
 
 
 def _beside(line: pd.Series, score: str) -> str:
-    ours, published = _number(line[score], score), _number(line[f"{score}_published"], score)
+    ours, published = format_score(line[score], score), format_score(line[f"{score}_published"], score)
     difference = line[f"{score}_difference"]
-    return f"{ours} ({published}" + (")" if pd.isna(difference) else f", {_number(difference, score, '+')})")
+    return f"{ours} ({published}" + (
+        ")" if pd.isna(difference) else f", {format_score(difference, score, '+')})"
+    )
 
 
 def _paper_tables(results: Results) -> Iterator[_Section]:
@@ -58,7 +60,7 @@ def _paper_tables(results: Results) -> Iterator[_Section]:
         if run.empty:
             continue
         grid = _grid(
-            ["Data set", "Rule", *(_TITLES[score] for score in SCORES)],
+            ["Data set", "Rule", *(SCORE_TITLES[score] for score in SCORES)],
             (
                 [line["dataset"], line["rule"], *(_beside(line, s) for s in SCORES)]
                 for _, line in run.iterrows()
@@ -76,9 +78,9 @@ def _other_runs(results: Results) -> Iterator[_Section]:
     yield (
         "Runs outside the paper's tables",
         _grid(
-            ["Data set", "Learner", "Rule", *(_TITLES[score] for score in SCORES)],
+            ["Data set", "Learner", "Rule", *(SCORE_TITLES[score] for score in SCORES)],
             (
-                [line["dataset"], line["learner"], line["rule"], *(_number(line[s], s) for s in SCORES)]
+                [line["dataset"], line["learner"], line["rule"], *(format_score(line[s], s) for s in SCORES)]
                 for _, line in results.scores.iterrows()
                 if (line["learner"], line["kind"]) not in tabled
             ),
@@ -89,14 +91,14 @@ def _other_runs(results: Results) -> Iterator[_Section]:
     ):
         table = tables.against_best(results, learner)
         lines = [
-            [t.dataset, _number(t.f1), f"{_number(t.best)} ({t.best_learner})", f"{t.ratio:.2f}"]
+            [t.dataset, format_score(t.f1), f"{format_score(t.best)} ({t.best_learner})", f"{t.ratio:.2f}"]
             for t in table.itertuples()
         ]
         lines += [
             [
                 f"Mean, {kind}",
-                _number(part["f1"].mean()),
-                _number(part["best"].mean()),
+                format_score(part["f1"].mean()),
+                format_score(part["best"].mean()),
                 f"{tables.loss_ratio(part):.2f} (geometric)",
             ]
             for kind, part in table.groupby("kind", sort=False)
@@ -118,9 +120,9 @@ def _summaries(results: Results) -> Iterator[_Section]:
                     g.learner,
                     g.rule,
                     g.sets,
-                    _number(g.mean, sign="+"),
+                    format_score(g.mean, sign="+"),
                     f"{100 * g.absolute:.2f}",
-                    _number(g.lowest, sign="+"),
+                    format_score(g.lowest, sign="+"),
                 ]
                 for g in tables.gaps(results).itertuples()
             ),
@@ -148,7 +150,13 @@ def _figures(results: Results) -> Iterator[_Section]:
         _grid(
             ["Sets", "Score", "Points", "Ours", "Published"],
             (
-                [p.kind, _TITLES[p.score], p.points, _number(p.r, "r"), _number(p.r_published, "r")]
+                [
+                    p.kind,
+                    SCORE_TITLES[p.score],
+                    p.points,
+                    format_score(p.r, "r"),
+                    format_score(p.r_published, "r"),
+                ]
                 for p in panels.itertuples()
             ),
         ),
@@ -161,7 +169,7 @@ def _figures(results: Results) -> Iterator[_Section]:
         _grid(
             ["Data set", "Learner", "Score", *(f"β = {beta}" for beta in betas)],
             (
-                [*panel, _TITLES[score], *(_number(curve.loc[beta, score]) for beta in betas)]
+                [*panel, SCORE_TITLES[score], *(format_score(curve.loc[beta, score]) for beta in betas)]
                 for panel, curve in curves.items()
                 for score in CURVES
             ),

@@ -11,7 +11,6 @@ from ndcore.sets.beta import format_beta
 from ndcore.sets.decision import Decision
 from pages.ui.cache import cached
 from pages.ui.jobs import background
-from pages.ui.pool import Call
 from pages.ui.settings import change, settings
 from pages.ui.source import Source
 from pages.ui.training import HeldOut, held_out
@@ -49,7 +48,7 @@ def decision_in_force(source: Source) -> Decision:
 def checked_choice(source: Source, held: HeldOut) -> Choice:
     """The stated need's β, with its range and what to expect from it."""
     arguments = (stated_need(source), uses_intervals(source), settings().seed)
-    call: Call = ("ndcore.scoring.choice:choose", (held.post, *arguments), {})
+    call = ("ndcore.scoring.choice:choose", (held.post, *arguments))
     choice: Choice = background("choice", ("choice", held.key, *arguments), "Choosing β", call, patience=2)
     return choice
 

@@ -71,7 +71,7 @@ def _progress(slot: str, doing: str) -> None:
 
 
 def background(slot: str, key: Hashable, doing: str, call: Call, patience: float = PATIENCE) -> Any:
-    """The result of ``call``: a function as "module:name", its arguments and its keywords.
+    """The result of ``call``: a function as "module:name", and its arguments.
 
     ``key`` must say all that the result depends on. Until there is one, this shows ``doing`` (never users'
     text) with a progress bar and raises ``Unready``; the page runs again when the job ends.

@@ -11,9 +11,13 @@ from pages.ui.settings import Settings, change, settings
 def follow_lesson_link() -> None:
     """Set the page up when the address newly names a lesson. Whatever else it names still counts."""
     query, s = st.query_params.to_dict(), settings()
-    asked, seen = query.get("lesson"), st.session_state.get("lesson_link", "first visit")
+    asked, seen = query.get("lesson", ""), st.session_state.get("lesson_link", "first visit")
     st.session_state.lesson_link = asked
-    if asked == seen or asked not in map(str, LESSONS) or (asked == str(s.lesson) and seen != "first visit"):
+    if (
+        asked == seen
+        or asked not in list(map(str, LESSONS))
+        or (asked == str(s.lesson) and seen != "first visit")
+    ):
         return
     st.session_state.settings = Settings(present=s.present, **LESSONS[int(asked)].setup)
     settings().read(query)
@@ -36,12 +40,9 @@ def lesson_panel(page: str) -> bool:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"{lesson.task} **{lesson.question}**")
         with st.container(horizontal=True, vertical_alignment="center"):
-            # A lone + or − would be read as a list.
-            shown = {
-                "format_func": lambda choice: choice.replace("+", "\\+"),
-                "label_visibility": "collapsed",
-            }
-            guess = st.pills("Your answer", lesson.choices, key=f"guess-{number}", **shown)
+            guess = st.pills(
+                "Your answer", lesson.choices, key=f"guess-{number}", label_visibility="collapsed"
+            )
             st.space("stretch")
             if number + 1 in LESSONS:
                 lesson_link(number + 1, "Next lesson")

@@ -29,7 +29,7 @@ log = logging.getLogger("ndcore.jobs")
 if os.environ.get("NDCORE_LOG_JOBS"):
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
-Call = tuple[str, tuple[Any, ...], dict[str, Any]]
+Call = tuple[str, tuple[Any, ...]]
 
 
 @dataclass(eq=False)

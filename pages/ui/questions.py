@@ -21,15 +21,14 @@ def pick(
 ) -> None:
     """A select box, which shows users' text as it is. Its entries are positions, so any value may be chosen."""
     values = list(options)
-    st.selectbox(
-        label,
-        range(len(values)),
-        format_func=lambda i: options[values[i]],
-        **showing(
-            key, values.index(value) if value in values else None, lambda i: i is None or store(values[i])
-        ),
-        **more,
-    )
+
+    def chosen(position: int | None) -> None:
+        if position is not None:
+            store(values[position])
+
+    shown = showing(key, values.index(value) if value in values else None, chosen)
+    labels = dict(enumerate(options.values()))
+    st.selectbox(label, labels, format_func=labels.__getitem__, **shown, **more)
 
 
 def explain(error: ValueError, key: str, store: Store) -> None:

@@ -15,7 +15,7 @@ from pages.ui.source import Source
 from pages.ui.text import say
 
 SLOW_SECONDS = 90
-SAMPLE_SECONDS = 20
+SAMPLE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def training_job(source: Source, learner: str) -> tuple[Hashable, Call]:
     data, recipe = source.table("Training"), source.recipe
     call = (learner, data.X, data.y, recipe.folds, recipe.repeats, data.groups, recipe.seed)
     key = ("posteriors", source.key, learner, recipe.folds, recipe.repeats, recipe.seed)
-    return key, ("ndcore.posteriors.cross_validation:cross_val_posteriors", call, {})
+    return key, ("ndcore.posteriors.cross_validation:cross_val_posteriors", call)
 
 
 def training_seconds(source: Source, learner: str, rows: int | None = None) -> float:

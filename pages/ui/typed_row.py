@@ -1,6 +1,7 @@
 """One row that the visitor types in, starting from a real one."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,17 +13,17 @@ MOST_FIELDS = 40
 _ACROSS = 4
 
 
-def _field(column: pd.Series, start: object, label: str, key: str, share: bool) -> object:
-    hidden = {"key": key, "label_visibility": "collapsed", "placeholder": "missing"}
+def _field(column: pd.Series, start: Any, label: str, key: str, share: bool) -> object:
+    hidden: dict[str, Any] = {"key": key, "label_visibility": "collapsed", "placeholder": "missing"}
     if share:
-        return st.number_input(label, 0.0, 1.0, float(start), 0.05, "%g", **hidden)  # type: ignore
+        return st.number_input(label, 0.0, 1.0, float(start), 0.05, "%g", **hidden)
     if pd.api.types.is_numeric_dtype(column):
         step = 10.0 ** np.floor(np.log10(np.nan_to_num(column.iloc[:2000].std()) / 2 or 1))
         return st.number_input(
             label, value=None if pd.isna(start) else float(start), step=step, format="%g", **hidden
-        )  # type: ignore
+        )
     options = list(column.astype("category").cat.categories)
-    return st.selectbox(label, options, None if pd.isna(start) else options.index(start), **hidden)  # type: ignore
+    return st.selectbox(label, options, None if pd.isna(start) else options.index(start), **hidden)
 
 
 def typed_row(X: pd.DataFrame, row: int, key: Hashable, shares: bool = False) -> pd.DataFrame:

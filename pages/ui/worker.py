@@ -33,9 +33,10 @@ def main() -> None:
         replies.flush()
 
     def run(call: bytes) -> None:
-        name, args, options = pickle.loads(call)
+        name, args = pickle.loads(call)
         function = pkgutil.resolve_name(name)
-        if "progress" in inspect.signature(function).parameters:
+        options = {}
+        if inspect.isfunction(function) and "progress" in inspect.signature(function).parameters:
             options["progress"] = lambda done, total: reply("progress", done / total)
         reply("result", function(*args, **options))
 

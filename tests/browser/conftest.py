@@ -8,7 +8,8 @@ from tests.browser.visitor import Visitor
 def server():
     with serve() as running:
         yield running
-        assert "Traceback" not in running.log.read_text()
+        log = running.log.read_text()
+        assert "Traceback" not in log, log[log.find("Traceback") :][:4000]
 
 
 @pytest.fixture(scope="package")

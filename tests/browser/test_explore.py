@@ -102,7 +102,9 @@ def test_the_headline_the_matrix_the_row_list_and_the_export_agree(visitor):
     column = visitor.drawn("matrix", "layout.xaxis.ticktext").index("opel<br>or saab")
     visitor.click_chart("matrix", column, 2)
     visitor.sees(f"{cells[column]} answers: saab, answered “opel or saab”")
-    expect(visitor.page.get_by_role("grid")).to_have_attribute("aria-rowcount", str(int(cells[column]) + 1))
+    expect(visitor.page.locator("table[role=grid]")).to_have_attribute(
+        "aria-rowcount", str(int(cells[column]) + 1)
+    )
     visitor.press("Download", role="tab")
     saab = pd.read_csv(io.BytesIO(visitor.download("Every row's answer (CSV)"))).query("true_class == 'saab'")
     assert (saab.hit.sum(), len(saab), (saab.answer == "opel or saab").sum()) == (

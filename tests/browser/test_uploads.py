@@ -72,7 +72,7 @@ def test_the_reading_can_be_corrected_and_an_ambiguity_is_a_question(visitor):
     visitor.pick("The column of true classes", "kind")
     visitor.sees(re.compile("letter case.*'[Ll]ow'|'[Ll]ow'.*letter case"))
     visitor.page.get_by_role("combobox", name="Which is right?").click()
-    visitor.press("one class", role="option")
+    visitor.press("the same class", role="option")
     visitor.sees("3 classes and 3 columns")
     visitor.pick("Group column", "ward")
     visitor.pick("Columns left out", "height")
