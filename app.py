@@ -45,6 +45,7 @@ PAGES = {
 }
 UI = Path(__file__).parent / "pages" / "ui"
 STYLE = (UI / "page.css").read_text(encoding="utf-8")
+PRESENTING = "html { font-size: 20px !important; } .stMainBlockContainer { padding-top: 1rem; } .stAppHeader { background: none; }"
 
 
 def _show(name: str) -> None:
@@ -67,7 +68,7 @@ def main() -> None:
         list(st.session_state.pages.values()), position="hidden" if settings().present else "top"
     )
     st.set_page_config(f"{current.title} · ndcore", str(UI / "icon.svg"), layout="wide")
-    st.html(f"<style>{STYLE}{'html { font-size: 20px !important; }' * settings().present}</style>")
+    st.html(f"<style>{STYLE}{PRESENTING * settings().present}</style>")
     with st.container(), section():
         current.run()
     st.toggle("Present", help="Larger charts and no other controls, for a projector.", **bound("present"))

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 APP = (sys.executable, "-m", "ndcore.cli", "app", "--no-browser", "--port")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
+IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stProgress"], [data-testid="stSkeleton"], [data-stale="true"]')
     && [...document.querySelectorAll('[data-chart]')].every(c => !c.clientWidth || c.querySelector('.main-svg'))"""
 
@@ -79,6 +79,6 @@ def settle(page: Page, quiet: int = 250) -> None:
     """Wait until the page has been idle, with every chart drawn, for ``quiet`` milliseconds."""
     page.evaluate("window.busyAt = performance.now()")
     page.wait_for_function(
-        f"() => ({_IDLE})() ? performance.now() - busyAt > {quiet} : void (busyAt = performance.now())",
+        f"() => ({IDLE})() ? performance.now() - busyAt > {quiet} : void (busyAt = performance.now())",
         polling=25,
     )

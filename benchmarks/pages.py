@@ -74,7 +74,7 @@ def opened(browser: Browser, url: str) -> Iterator[Page]:
 def slider_times(page: Page, ours: bool) -> tuple[float, float]:
     """The medians from a key going down to redrawn charts, and from its release to a page at rest."""
     settle(page)
-    page.get_by_role("slider", name="β", exact=True).focus()
+    (page.get_by_role("slider", name="β", exact=True) if ours else page.get_by_role("slider")).focus()
     down, up = partial(page.keyboard.down, "ArrowRight"), partial(page.keyboard.up, "ArrowRight")
     if not ours:
         press = partial(page.keyboard.press, "ArrowRight")

@@ -7,13 +7,14 @@ from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_deta
 from ndcore.scoring.choice import Choice, changed_lines, merge_advice
 from ndcore.scoring.needs import RecallNeed
 from pages.ui.answers import show_rows
+from pages.ui.cache import cached
 from pages.ui.decision import checked_choice, decision_in_force, for_slider, slider_note
 from pages.ui.downloads import downloads
 from pages.ui.live import live
 from pages.ui.need_form import need_form
 from pages.ui.settings import change, settings
 from pages.ui.source import Source
-from pages.ui.text import say
+from pages.ui.text import say, table
 from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 
@@ -79,7 +80,8 @@ def show(source: Source) -> None:
     names = ["Worst-served classes", "Rows whose answer changes", "Estimate or promise?", "Download"]
     classes, rows, claims, download = st.tabs(names, key="choose-tab", on_change="rerun")
     if classes.open:
-        classes.dataframe(class_table(choice, held.post), hide_index=True)
+        with classes:
+            table(cached(("classes", key), lambda: class_table(choice, held.post)), scrolls=True)
     if rows.open:
         with rows:
             _changed_rows(source, held, choice)

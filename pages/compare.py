@@ -4,7 +4,6 @@ import streamlit as st
 
 from ndcore.plots.comparison import reliability_chart, small_multiples
 from ndcore.scenes.compare import learner_summary, rule_scene, rule_summary, say_best
-from ndcore.scenes.scene import SCORES
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.rules import RULES
 from ndcore.study.calibration import reliability
@@ -17,14 +16,9 @@ from pages.ui.live import live, still
 from pages.ui.pool import Call
 from pages.ui.settings import bound, settings
 from pages.ui.source import Source
-from pages.ui.text import say, section
+from pages.ui.text import say, section, table
 from pages.ui.training import HeldOut, caveats, held_out, provenance
 
-BRIER = "The error of the probabilities themselves, from 0 (perfect) to 1. As in the paper, it is half the usual score."
-TOOLTIPS = {
-    label: st.column_config.TextColumn(help=meaning)
-    for label, meaning in (*SCORES.values(), ("Brier score", BRIER))
-}
 RECALIBRATE = "Soften or sharpen each model's probabilities to match how often they come true, fitted on the other folds."
 
 
@@ -51,11 +45,7 @@ def _learners(source: Source) -> None:
     say(cached(("best", key), lambda: say_best(posts)), "lead")
     still("multiples", key, lambda: small_multiples({name: sweep(p.proba, p.y) for name, p in posts.items()}))
     before = {name: plain[name].post for name in posts} if s.recalibrate else None
-    st.dataframe(
-        cached(("summary", key), lambda: learner_summary(posts, before)),
-        hide_index=True,
-        column_config=TOOLTIPS,
-    )
+    table(cached(("summary", key), lambda: learner_summary(posts, before)))
     st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
     still(
         "reliability", key, lambda: [reliability_chart({name: reliability(p) for name, p in posts.items()})]
@@ -96,7 +86,7 @@ def _rules(source: Source) -> None:
     arguments = (tuple(nested), decision.beta, round(s.recall / 100, 8), s.top)
     key = ("rules", held.key, *arguments, credal is not None)
     call = ("ndcore.study.rules:rule_table", (held.post, *arguments, credal))
-    table = background("rules", key, "Scoring the rules", call, patience=5)
+    scored = background("rules", key, "Scoring the rules", call, patience=5)
     curves = {}
     for rule in nested[1:]:
         call = ("ndcore.study.rules:rule_curve", (held.post, rule))
@@ -106,8 +96,8 @@ def _rules(source: Source) -> None:
     note = "Rules are compared on plain sets, without floors or intervals." * bool(
         decision.floors or decision.ordinal
     )
-    live("rules", key, lambda: rule_scene(held.post, for_slider(decision).beta, curves, table), note)
-    st.dataframe(rule_summary(table), hide_index=True, column_config=TOOLTIPS)
+    live("rules", key, lambda: rule_scene(held.post, for_slider(decision).beta, curves, scored), note)
+    table(rule_summary(scored))
     meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in nested[1:]]
     say(" ".join([*meanings, "Whatever is tuned or calibrated is scored on the other folds."]), "small")
     say(provenance(source, held.post), "small")

@@ -14,17 +14,17 @@ from ndcore.data.reading.errors import counted
 from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.report import Report
 from ndcore.plots.counts import class_counts
-from ndcore.posteriors.reading import SAMPLE_NAME, FilePosteriors, PosteriorOptions, sample_probabilities
+from ndcore.posteriors.reading import SAMPLE_NAME, PosteriorOptions, sample_probabilities
 from pages.ui.live import still
 from pages.ui.questions import dialect_form, explain, pick
 from pages.ui.reading_form import reading_form
 from pages.ui.settings import UPLOAD, settings
 from pages.ui.source import Source
-from pages.ui.text import say
+from pages.ui.text import say, table
 from pages.ui.upload import HELD_OUT, Upload, accepted, take_file
 
 CONTENTS = {False: "A table to learn from", True: "Probabilities from my own model"}
-PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
+PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
 
 
 def _adopt(upload: Upload) -> None:
@@ -47,37 +47,38 @@ def _set_contents(probabilities: bool) -> None:
 
 
 def _set_held_out(answer: str | None) -> None:
-    st.session_state.draft = st.session_state.upload = replace(st.session_state.draft, held_out=answer)
+    state = st.session_state
+    state.upload = replace(state.upload, held_out=answer)
+    if state.draft.file is state.upload.file:
+        state.draft = replace(state.draft, held_out=answer)
 
 
 def _columns(report: Report) -> None:
     lines = [(c.name, KINDS.get(c.kind, c.kind), c.role, c.missing, c.reason) for c in report.columns]
-    table = pd.DataFrame(
+    columns = pd.DataFrame(
         lines, columns=["Column", "Read as", "Used as", "Missing cells", "Why it is left out"]
     )
-    st.dataframe(table, hide_index=True, height=min(38 + 35 * len(table), 320))
+    st.dataframe(columns, hide_index=True, height=min(38 + 35 * len(columns), 320))
 
 
 def _your_file(draft: Upload, source: Source) -> None:
-    result, table = draft.result, draft.table
+    result, cells = draft.result, draft.table
     if draft.error:
         say(f"{draft.file.name} is not in use yet. The pages still show {source.title}.", "lead")
         explain(draft.error, "file", _store)
-    elif result and result.report:
-        for message in result.report.messages():
-            say(message, "info")
-    if isinstance(result, FilePosteriors):
-        pick("Was your model trained on these rows?", "held-out", HELD_OUT, draft.held_out, _set_held_out)
-        st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
+    elif result and result.report and (messages := result.report.messages()):
+        say("\n".join(messages), "info")
     with st.expander("How the file was read", expanded=True):
-        dialect_form("file", table.dialect if table else None, draft.options, _store)
-        if table:
+        dialect_form("file", cells.dialect if cells else None, draft.options, _store)
+        if cells:
             pick("The file holds", "contents", CONTENTS, draft.probabilities, _set_contents)
-            reading_form(draft, table, _store)
+            reading_form(draft, cells, _store)
         if result and result.report:
             _columns(result.report)
-        elif table:
-            st.dataframe(table.preview())
+        elif cells:
+            table(
+                cells.preview(PREVIEW_ROWS, PREVIEW_COLUMNS).reset_index(allow_duplicates=True), scrolls=True
+            )
 
 
 def _current(source: Source) -> None:
@@ -93,9 +94,16 @@ def _current(source: Source) -> None:
             :, :PREVIEW_COLUMNS
         ]
         learned, labels = "your model's probabilities", np.array(names)[content.y[:PREVIEW_ROWS]]
-    say(
-        f"In use: {source.title}, with {len(content.y):,} rows, {len(names):,} classes and {learned}.", "lead"
-    )
+    target = f" The true class is the column “{content.report.named('target')[0]}”." if content.report else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size = f"{len(content.y):,} rows, {len(names):,} classes and {learned}"
+        say(f"In use: {source.title}, with {size}.{target}", "lead")
+        st.page_link(
+            st.session_state.pages["explore"], label="See what β does", icon=":material/arrow_forward:"
+        )
+    if source.upload and source.upload.probabilities:
+        pick("Was your model trained on these rows?", "held-out", HELD_OUT, source.held_out, _set_held_out)
+        st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
     if source.name in CATALOG:
         say(f"{CATALOG[source.name].description} Credit: {CATALOG[source.name].credit}.", "small")
 
@@ -108,28 +116,15 @@ def _current(source: Source) -> None:
     with left:
         still("counts", source.key, lambda: [class_counts(names, counts())])
     preview = pd.DataFrame({source.row_word: source.lines[:PREVIEW_ROWS], "True class": labels})
-    right.dataframe(
-        preview.join(head.reset_index(drop=True), rsuffix=" (column)"), hide_index=True, height=290
-    )
+    with right:
+        table(preview.join(head.reset_index(drop=True), rsuffix=" (column)"), scrolls=True)
 
 
 def _catalog() -> None:
-    def chosen() -> None:
-        for cell in st.session_state.catalog.selection.cells:
-            settings().choose_data(list(CATALOG)[cell[0]])
-
     st.subheader("The bundled data sets", anchor=False)
-    st.caption("Click one to use it, or choose it in the sidebar.")
+    st.caption("Choose one in the sidebar to see its classes and rows above.")
     lines = [(name, *entry.shape, entry.description, entry.credit) for name, entry in CATALOG.items()]
-    table = pd.DataFrame(lines, columns=["Name", "Classes", "Rows", "Columns", "The question", "Credit"])
-    st.dataframe(
-        table,
-        hide_index=True,
-        height="content",
-        key="catalog",
-        on_select=chosen,
-        selection_mode="single-cell",
-    )
+    table(pd.DataFrame(lines, columns=["Name", "Classes", "Rows", "Columns", "The question", "Credit"]))
 
 
 def show(source: Source) -> None:

@@ -17,7 +17,7 @@ from pages.ui.downloads import downloads
 from pages.ui.live import Click, live
 from pages.ui.settings import settings, showing
 from pages.ui.source import Source
-from pages.ui.text import say
+from pages.ui.text import say, table
 from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 HOW = r"""
@@ -101,7 +101,7 @@ def _one_row(source: Source, held: HeldOut, decision: Decision) -> None:
     say(f"{skipped}Its true class is {post.names[post.y[row]]}.")
     live("row", None, lambda: row_scene(post.proba[row], post.names, decision))
     if not decision.ordinal:
-        st.dataframe(entry_table(post.proba[row], post.names), hide_index=True)
+        table(entry_table(post.proba[row], post.names), scrolls=True)
     st.caption(
         "Each further class makes a hit likelier and worth less. The answer is the size with the least expected "
         "loss, or the smaller one in a tie. A floor under β can bring a class in earlier."

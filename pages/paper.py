@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from ndcore.data.catalog import CATALOG
@@ -16,7 +17,7 @@ from pages.ui.cache import cached
 from pages.ui.jobs import background
 from pages.ui.live import still
 from pages.ui.source import Source
-from pages.ui.text import say, section
+from pages.ui.text import say, section, table
 
 MARKS = {"supported": "✓", "partly supported": "≈", "not supported": "✗", "not tested": "–"}
 TABS = ("The claims", "Tables 4–8", "Wins and tests", "Figure 2", "Figure 3", "A better learner", "Recompute")
@@ -29,7 +30,7 @@ def _claims(results: Results, key: Hashable) -> None:
         {"The paper says": c.statement, "Our run": f"{MARKS[c.verdict]} {c.verdict}", "Evidence": c.evidence}
         for c in claims
     ]
-    st.table(lines, hide_index=True)
+    table(pd.DataFrame(lines))
     st.caption(
         "Partly supported: our results point the same way but miss the paper's bar, as a few data sets must."
     )
@@ -40,7 +41,9 @@ def _tables(results: Results, key: Hashable) -> None:
         "Table", TABLES, format_func=lambda n: f"Table {n}. {TABLES[n][2]}", label_visibility="collapsed"
     )
     st.dataframe(
-        cached(("table", key, number), lambda: paper.beside_published(results, number)), hide_index=True
+        cached(("table", key, number), lambda: paper.beside_published(results, number)),
+        hide_index=True,
+        height=460,
     )
     for note in cached(("notes", key, number), lambda: paper.table_notes(results, number)):
         say(note, "small")
@@ -91,7 +94,7 @@ def show(source: Source) -> None:
         elif title == "Tables 4–8":
             _tables(results, key)
         elif title == "Wins and tests":
-            st.table(cached(("duels", key), lambda: paper.duel_table(results)), hide_index=True)
+            table(cached(("duels", key), lambda: paper.duel_table(results)))
             st.caption(
                 "On F1, with Wilcoxon's signed-rank test over the data sets. The paper's bar is p < 0.01."
             )
@@ -105,9 +108,9 @@ def show(source: Source) -> None:
             for dataset in ("yeast", "vowel"):
                 still(f"figure-3-{dataset}", key, partial(paper.figure_3, results, dataset))
         elif title == "A better learner":
-            sentence, table = cached(("blend", key), lambda: paper.blend_summary(results))
+            sentence, figures = cached(("blend", key), lambda: paper.blend_summary(results))
             say(sentence)
-            st.table(table, hide_index=True)
+            table(figures)
         else:
             _recompute(results)
     versions = ", ".join(f"{package} {version}" for package, version in results.versions.items())

@@ -22,7 +22,7 @@ from pages.ui.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth
 from pages.ui.playground import ACTIONS, Playground, axis_controls, playground
 from pages.ui.settings import bound, settings
 from pages.ui.source import Source
-from pages.ui.text import say, section
+from pages.ui.text import say, section, table
 
 USES = {
     "reject": "Answer − in C⁻ and + in C⁺, and refuse to answer in U.",
@@ -147,12 +147,12 @@ def _use(use: str, plane: Playground, pair: Pair, points: Points) -> None:
     call = ("ndcore.regions.mapping:measure_use", (use, points, options, s.learner, s.seed))
     st.caption(f"{USES[use]} The learner is the one in the sidebar.")
     effect = background("use", key, "Measuring", call)
-    sentence, table = describe_use(effect)
+    sentence, figures = describe_use(effect)
     say(sentence)
-    if table is None:
+    if figures is None:
         still("query", key, lambda: [Chart("query", query_figure(effect))])
     else:
-        st.table(table, hide_index=True)
+        table(figures)
 
 
 def show(source: Source) -> None:

@@ -14,6 +14,8 @@ from ndcore.sets.band import answer_losses, binary_band
 MOST_POINTS = 400
 ZONES = ("{−}", "{−, +}", "{+}")
 _BINS = 40
+# Plotly drops an empty label, and does not bring it back during a drag.
+_BLANK = " "
 
 
 def _zones(
@@ -33,18 +35,17 @@ def _zones(
         moves[f"data.{i}.x"] = bounds[:, [i, i, i + 1, i + 1]]
     traces.append(theme.words([], [top] * 3, [], size=15))
     moves["data.3.x"] = (bounds[:, 1:] + bounds[:, :-1]) / 2
-    moves["data.3.text"] = np.where(np.diff(bounds) > 0.06 * (ends[1] - ends[0]), ZONES, "")
+    moves["data.3.text"] = np.where(np.diff(bounds) > 0.06 * (ends[1] - ends[0]), ZONES, _BLANK)
     return traces, moves
 
 
-def _edge_ticks(axis: str, edges: Floats) -> dict[str, Any]:
-    """Ticks at the two edges, and at 0 and 1 where there is room. The thirds are written as fractions."""
-    ticks = [
-        [0, 0.5, 1] if low > 0.45 else [0, low, high, 1] if low > 0.09 else [low, high] for low, high in edges
-    ]
+def _edge_names(edges: Floats) -> list[list[str]]:
+    """The edges as text, with the thirds as fractions. Edges that nearly meet go unnamed."""
     thirds = {1 / 3: "1/3", 2 / 3: "2/3"}
-    names = [[thirds.get(tick, f"{round(tick, 2):g}") for tick in stop] for stop in ticks]
-    return {f"layout.{axis}.tickvals": ticks, f"layout.{axis}.ticktext": names}
+    return [
+        [thirds.get(edge, f"{edge:.2f}") if high - low > 0.1 else _BLANK for edge in (low, high)]
+        for low, high in edges
+    ]
 
 
 def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Floats | None) -> Chart:
@@ -64,7 +65,8 @@ def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Float
     grid = np.linspace(*span, 80)
     traces += [level, theme.line(grid, sigmoid.probability(grid), "", theme.GREY, **theme.SILENT)]
     moves["data.4.y"] = [[low, low, None, high, high] for low, high in edges]
-    moves |= _edge_ticks("yaxis", edges)
+    traces.append({**theme.words([ends[0], ends[1]], [], []), "textposition": ["top right", "bottom left"]})
+    moves |= {"data.6.y": edges, "data.6.text": _edge_names(edges)}
     drawn = np.random.default_rng(0).permutation(post.n_rows)[:MOST_POINTS]
     for column, sign in enumerate("−+"):
         own, name = drawn[post.y[drawn] == column], f"{sign} {theme.label(post.classes[column], 30)}"
@@ -90,9 +92,9 @@ def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Float
             range=span,
             anchor="y2",
         ),
-        theme.axis("η: probability of +", range=[-0.04, 1.17], domain=[0.25, 1], showgrid=False),
+        theme.axis("η: probability of +", range=[-0.04, 1.17], domain=[0.25, 1], showgrid=False, dtick=0.5),
         yaxis2=theme.axis("Tests", domain=[0, 0.21], rangemode="tozero", nticks=3),
-        height=390,
+        height=370,
     )
     return Chart("band", figure, moves, width=1.5)
 
@@ -118,12 +120,13 @@ def loss_chart(stops: Floats, colours: list[str]) -> Chart:
     moves["data.7.y"] = np.array(
         [np.min(answer_losses(x, b), axis=0) for x, b in zip(corners, stops, strict=True)]
     )
-    moves |= _edge_ticks("xaxis", edges)
+    traces.append({**theme.words([], [0.6, 0.6], []), "cliponaxis": False})
+    moves |= {"data.8.x": edges, "data.8.text": _edge_names(edges)}
     figure = theme.figure(
         "Why the edges lie there",
         traces,
-        theme.axis("η: probability of +", range=[0, 1], showgrid=False, tickangle=0),
+        theme.axis("η: probability of +", range=[0, 1], showgrid=False, dtick=0.5),
         theme.axis("Expected loss of the answer", range=[0, 1.14]),
-        height=390,
+        height=370,
     )
     return Chart("loss", figure, moves)

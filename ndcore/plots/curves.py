@@ -18,7 +18,7 @@ CURVES = {
     "precision": ("Precision", "#d55e00", "dot"),
 }
 MOST_CLASSES = 14
-MOST_SIZES = 8
+MOST_SIZES = 6
 _TICKS = [0, 1, 2, 3, 4, 10, 100, np.inf]
 
 
@@ -51,14 +51,13 @@ def score_curves(
     """The curves with the current β marked. Both axes widen when β goes beyond 4."""
     figure = curve_figure("Scores as β moves", betas, scores, deviation)
     x, layout = place(betas), figure["layout"]
-    layout["shapes"] = [theme.upright(0)]
+    figure["data"].append(theme.line([], [-1, 2], "β", theme.GREY, **theme.SILENT))
     figure["data"].append(
         theme.dots([], [], "", [colour for _, colour, _ in CURVES.values()], **theme.SILENT)
     )
     marker = f"data.{len(figure['data']) - 1}"
     moves = {
-        "layout.shapes.0.x0": x,
-        "layout.shapes.0.x1": x,
+        f"data.{len(figure['data']) - 2}.x": np.column_stack([x, x]),
         f"{marker}.x": np.repeat(x[:, None], len(CURVES), axis=1),
         f"{marker}.y": np.column_stack([scores[name] for name in CURVES]),
         "layout.xaxis.range": [layout["xaxis"]["range"] if at <= 4 else [-0.05, 5.05] for at in x],
@@ -71,10 +70,12 @@ def score_curves(
 def set_sizes(sizes: Ints) -> Chart:
     """The share of answers of each size, given counts as (stops, sizes from 0). Large sizes share a bar."""
     k = sizes.shape[1] - 1
-    first = np.arange(1, k + 1) if k <= MOST_SIZES else np.array([1, 2, 3, 4, 5, 7, 11, 21])
+    first = np.arange(1, k + 1) if k <= MOST_SIZES else np.array([1, 2, 3, 4, 6, 11])
     first = first[first <= k]
     last = np.append(first[1:] - 1, k)
-    names = [f"{a}" if a == b else f"{a}–{b}" for a, b in zip(first, last, strict=True)]
+    names = [
+        f"{a}" if a == b else f"{a}+" if b == k else f"{a}–{b}" for a, b in zip(first, last, strict=True)
+    ]
     shares = np.add.reduceat(sizes, first, axis=1) / sizes[0].sum()
     bars = {
         "type": "bar",
@@ -82,6 +83,8 @@ def set_sizes(sizes: Ints) -> Chart:
         "marker": {"color": [theme.GREY, *[theme.BOTH] * (len(names) - 1)]},
         "texttemplate": "%{y:.0%}",
         "textposition": "outside",
+        "textfont": {"size": 12},
+        "constraintext": "none",
         "cliponaxis": False,
         "hovertemplate": "%{y} of answers<extra></extra>",
     }

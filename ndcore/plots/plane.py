@@ -81,4 +81,6 @@ def plane_figure(title: str, points: Points, traces: list[dict[str, Any]]) -> th
     if points.square:
         axes[1]["scaleanchor"] = "x"
     margin = {"l": 45, "r": 10, "t": 62, "b": 40}
-    return theme.figure(title, traces, *axes, height=400, dragmode="zoom", margin=margin)
+    return theme.figure(
+        title, traces, *axes, height=400 if points.square else 375, dragmode="zoom", margin=margin
+    )

@@ -20,6 +20,7 @@ PALETTE = (
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "x", "triangle-down", "star")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
+SILENT: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
@@ -109,7 +110,12 @@ def dots(
 
 def words(x: Any, y: Any, text: Any, size: int = 13) -> dict[str, Any]:
     """Labels inside the plot."""
-    font = {"size": size, "weight": 700, "color": INK, "shadow": "auto"}
+    font = {
+        "size": size,
+        "weight": 700,
+        "color": INK,
+        "shadow": ", ".join(["0 0 3px var(--st-background-color)"] * 4),
+    }
     return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textfont": font, **SILENT}
 
 
@@ -117,12 +123,3 @@ def spread(x: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:
     """A shaded band between two curves."""
     outline = line([*x, *x[::-1]], [*high, *low[::-1]], "", "rgba(0,0,0,0)")
     return {**outline, "fill": "toself", "fillcolor": faded(colour, 0.15), **SILENT}
-
-
-def upright(x: float, colour: str = GREY, dash: str = "solid") -> dict[str, Any]:
-    """A vertical line across the plot, as a layout shape."""
-    style = {"color": colour, "width": 2, "dash": dash}
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
-
-
-SILENT: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}

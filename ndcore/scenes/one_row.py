@@ -43,7 +43,7 @@ def probability_chart(p: Floats, names: list[str], sets: Bools, ordinal: bool = 
 
 
 def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
-    width = min(losses.shape[1], max(MOST, *sizes))
+    width = min(losses.shape[1], max(MOST, max(sizes) + 2))
     bars = {
         "type": "bar",
         "x": np.arange(1, width + 1),
@@ -56,12 +56,14 @@ def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
     figure = theme.figure(
         "Expected loss (▼ the answer)",
         [bars, theme.dots([], [1.14], "", theme.INK, "triangle-down", 12, **theme.SILENT)],
-        theme.axis("Classes named", range=[0.4, width + 0.6], dtick=max(width // MOST, 1), showgrid=False),
+        theme.axis("Classes named", showgrid=False),
         theme.axis("1 − expected Fβ", range=[0, 1.2]),
         height=290,
     )
     moves = {
         "data.0.y": losses[:, :width],
+        "layout.xaxis.range": [[0.4, min(width, max(MOST, size + 2)) + 0.6] for size in sizes],
+        "layout.xaxis.dtick": [max(size // MOST, 1) for size in sizes],
         "data.1.x": [[size] for size in sizes],
         "data.0.marker.color": np.equal.outer(sizes, np.arange(1, width + 1)).astype(int),
     }

@@ -21,6 +21,10 @@ SCORES = {
     "size": ("Classes an answer", "How many classes an answer names, on average."),
     "u65": ("u65", "A score for cautious classifiers. A right answer of two classes scores 65%."),
     "u80": ("u80", "A score for cautious classifiers. A right answer of two classes scores 80%."),
+    "brier": (
+        "Brier score",
+        "The error of the probabilities, from 0 (perfect) to 1: half the usual score, as in the paper.",
+    ),
     "single": ("Single answers", "The share of answers that name exactly one class."),
     "empty": ("Empty answers", "The share of answers that name no class. They count as misses."),
 }

@@ -26,6 +26,14 @@ function put(figure, path, value) {
   keys.reduce((holder, key) => holder[key], figure)[last] = value;
 }
 
+// A copy in the page's text colour. Plotly keeps what it is given, and only notices a change against a copy.
+function themed(value, look) {
+  if (value === INK) return look.ink;
+  if (value?.constructor === Object)
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, themed(item, look)]));
+  return Array.isArray(value) && value[0]?.constructor === Object ? value.map((item) => themed(item, look)) : value;
+}
+
 function setsAt(cells, stop) {
   return cells.sets[0].map((line, i) =>
     line.map((_, j) => {
@@ -59,28 +67,34 @@ class Plot {
 
   show(stop) {
     const { figure, moves, cells } = this.chart;
-    if (stop === this.stop || (this.stop !== null && !cells && !Object.keys(moves).length)) return;
+    const last = this.stop;
+    if (stop === last) return;
     this.stop = stop;
-    for (const [path, values] of Object.entries(moves)) put(figure, path, structuredClone(values[stop]));
+    const differs = (values) => last === null || JSON.stringify(values[stop]) !== JSON.stringify(values[last]);
+    const changes = Object.entries(moves).filter(([, values]) => differs(values));
+    for (const [path, values] of changes) put(figure, path, structuredClone(values[stop]));
     if (cells) {
       const sets = setsAt(cells, stop);
       for (const [path, look] of Object.entries(cells.looks))
         put(figure, path, sets.map((line) => line.map((set) => look[set])));
     }
-    this.draw();
+    if (last === null || cells || !this.width || changes.some(([path]) => path.startsWith("layout"))) this.draw();
+    else if (changes.length) this.animate({ data: themed(figure.data, this.view.look) });
+  }
+
+  // An instant animation redraws the traces alone, and leaves the axes and the legend as they are.
+  animate(frames) {
+    const instant = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+    // Plotly rejects the promise of an animation that the next one overtakes.
+    this.view.Plotly.animate(this.element, frames, instant).catch(() => {});
+    this.moving = !Array.isArray(frames);
   }
 
   draw() {
     const { figure, zoom, clicks, name } = this.chart;
     const { look, data, Plotly } = this.view;
     if (!(this.width = this.element.clientWidth)) return void (this.drawn = true);
-    // Plotly keeps the objects that it is given, and only notices a change against a new copy.
-    const copy = (value) =>
-      value === INK ? look.ink
-      : value?.constructor === Object ? Object.fromEntries(Object.entries(value).map(([k, v]) => [k, copy(v)]))
-      : Array.isArray(value) && value[0]?.constructor === Object ? value.map(copy)
-      : value;
-    const layout = { ...copy(figure.layout), width: this.width, paper_bgcolor: look.paper };
+    const layout = { ...themed(figure.layout, look), width: this.width, paper_bgcolor: look.paper };
     layout.font = { color: look.ink, family: look.font, size: 13 * data.scale };
     layout.modebar = { bgcolor: look.paper, color: "#8a8f98", activecolor: look.ink };
     layout.clickanywhere = clicks === "anywhere";
@@ -92,7 +106,8 @@ class Plot {
       Object.assign(config, { modeBarButtons: this.buttons, doubleClick: false, displayModeBar: true });
       layout.uirevision = zoom;
     }
-    Plotly.react(this.element, copy(figure.data), layout, config);
+    if (this.moving) this.animate([]); // Drops a move that is still queued.
+    Plotly.react(this.element, themed(figure.data, look), layout, config);
     this.drawn = true;
     if (!this.listening) this.listen();
   }

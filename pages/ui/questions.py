@@ -40,9 +40,8 @@ def explain(error: ValueError, key: str, store: Store) -> None:
     if error.choices:
         named = error.option in ("target", "sheet")
         labels = {value: f"{value}: {label}" if named else label for value, label in error.choices.items()}
-        pick(
-            "Which is right?", f"{key}-answer", labels, object(), lambda value: store(**{error.option: value})
-        )
+        question = "Which column holds the classes?" if error.option == "target" else "Which is right?"
+        pick(question, f"{key}-answer", labels, object(), lambda value: store(**{error.option: value}))
 
 
 def dialect_form(key: str, dialect: Dialect | None, options: ReadOptions, store: Store) -> None:

@@ -5,17 +5,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+import pandas as pd
 import streamlit as st
 
+from ndcore.scenes.scene import SCORES
 from pages.ui.jobs import Unready
 
 Tone = Literal["lead", "plain", "small", "info", "warning", "error"]
+_MEANINGS = dict(SCORES.values())
 
 
 def say(text: str, tone: Tone = "plain") -> None:
     """Show ``text`` exactly as it is."""
     role = ' role="alert"' if tone in ("warning", "error") else ""
     st.html(f'<p class="nd-{tone}"{role}>{html.escape(text)}</p>')
+
+
+def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
+    """Show a small table exactly as it is. A score's heading explains it, and long tables may scroll."""
+    head = "".join(
+        f'<th title="{html.escape(_MEANINGS[name])}">{name}</th>'
+        if name in _MEANINGS
+        else f"<th>{html.escape(str(name))}</th>"
+        for name in frame.columns
+    )
+    lines = ("".join(f"<td>{_cell(value)}</td>" for value in line) for line in frame.to_numpy(dtype=object))
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    kind = "nd-table nd-scrolls" if scrolls else "nd-table"
+    st.html(
+        f'<div class="{kind}" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    )
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return ""
+    return f"{value:.10g}" if isinstance(value, float) else html.escape(str(value))
 
 
 @contextmanager

@@ -71,7 +71,8 @@ class Upload:
         if options.keys() & {"separator", "encoding", "header", "sheet"}:
             options = {"target": None, "group": None, "kinds": None} | options
         if "target" in options:
-            options = {"features": None, "order": None, "match": None} | options
+            group = None if self.options.group == options["target"] else self.options.group
+            options = {"features": None, "order": None, "match": None, "group": group} | options
         upload = replace(self, result=None, error=None)
         try:
             upload = replace(upload, options=replace(self.options, **options))

@@ -28,6 +28,7 @@ def test_it_opens_on_a_result_that_fits_a_laptop(visitor, post):
         "F2",
         "F1",
         "Precision",
+        "β",
     ]
     for chart in ("curves", "sizes", "classes"):
         expect(visitor.chart(chart)).to_be_in_viewport(ratio=1)
@@ -41,7 +42,7 @@ def test_everything_follows_the_drag_without_the_server(visitor, server, post):
     with visitor.dragging(2):
         visitor.shows_scores(scores(post, 2))
         expect(visitor.figure("sentence")).to_contain_text(f"{scores(post, 2)['recall']:.1%}")
-        assert visitor.drawn("curves", "layout.shapes[0].x0") == 2
+        assert visitor.drawn("curves", "data.find(t => t.name == 'β').x") == [2, 2]
         assert visitor.drawn("sizes", "data[0].y[1]") == pytest.approx(
             (sets.sum(axis=1) == 2).mean(), abs=1e-5
         )

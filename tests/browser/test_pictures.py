@@ -1,7 +1,9 @@
+import io
 import re
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 POINTS = "data.filter(t => t.mode == 'markers').map(t => t.x.length)"
@@ -9,7 +11,13 @@ POINTS = "data.filter(t => t.mode == 'markers').map(t => t.x.length)"
 
 def test_the_band_follows_the_drag(visitor):
     visitor.open("/bands")
-    assert visitor.drawn("band", "layout.yaxis.ticktext") == ["0", "1/3", "2/3", "1"]
+    assert visitor.chart("band").locator(".textpoint").all_text_contents() == [
+        "{−}",
+        "{−, +}",
+        "{+}",
+        "1/3",
+        "2/3",
+    ]
     both, sent = visitor.figure("both").inner_text(), len(visitor.sent)
     with visitor.dragging(2):
         expect(visitor.figure("cost")).to_have_text("0.167")
@@ -95,3 +103,18 @@ def test_a_map_of_real_data_says_what_it_was_trained_on(visitor):
     visitor.pick("Axes", "petal_length")
     visitor.pick("Against", "petal_width")
     expect(visitor.chart("sets")).to_contain_text("petal_width")
+
+
+@pytest.mark.parametrize("path", ["/?", "/?dataset=vowel&", "/bands?truth=1&", "/choose?", "/lessons?"])
+def test_a_dragged_chart_looks_like_one_drawn_afresh(visitor, path):
+    def pictures():
+        charts = visitor.page.locator(".nd-live").first.locator("[data-chart]").all()
+        return [np.asarray(Image.open(io.BytesIO(chart.screenshot())), dtype=int) for chart in charts]
+
+    visitor.open(f"{path}beta=0.5")
+    with visitor.dragging(1.5):
+        pass
+    dragged = pictures()
+    visitor.open(f"{path}beta=1.5")
+    for one, other in zip(dragged, pictures(), strict=True):
+        assert np.count_nonzero(np.abs(one - other).max(axis=2) > 40) < 20

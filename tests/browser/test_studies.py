@@ -8,7 +8,7 @@ def test_learners_and_rules_side_by_side(visitor):
     visitor.sees(re.compile("Logistic regression has the best F1.*beyond the noise"))
     expect(visitor.page.locator("[data-chart=curves]")).to_have_count(2)
     visitor.tap("Recalibrate the probabilities")
-    expect(visitor.page.locator("table[role=grid]")).to_contain_text("Brier change")
+    visitor.sees("Brier change")
     visitor.press("Rules", role="tab")
     assert visitor.chart("rules").locator(".legendtext").all_text_contents() == [
         "Fβ",

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import settle
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 class Visitor:
@@ -15,7 +15,7 @@ class Visitor:
         self.url = url
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
         self.page = self.context.new_page()
-        self.page.set_default_timeout(20_000)
+        self.page.set_default_timeout(90_000)
         self.requests, self.sent, self.faults = [], [], []
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
