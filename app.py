@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit import net_util
 
 # First, so that a worker loads scikit-learn while the server starts.
 from pages.ui.jobs import POOL, SERVER
@@ -45,7 +46,10 @@ PAGES = {
 }
 UI = Path(__file__).parent / "pages" / "ui"
 STYLE = (UI / "page.css").read_text(encoding="utf-8")
-PRESENTING = "html { font-size: 20px !important; } .stMainBlockContainer { padding-top: 1rem; } .stAppHeader { background: none; }"
+PRESENTING = (UI / "presenting.css").read_text(encoding="utf-8")
+
+# Given a request from a foreign page, Streamlit would ask an outside service for this machine's address.
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None
 
 
 def _show(name: str) -> None:

@@ -19,7 +19,8 @@ APP = (sys.executable, "-m", "ndcore.cli", "app", "--no-browser", "--port")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stProgress"], [data-testid="stSkeleton"], [data-stale="true"]')
-    && [...document.querySelectorAll('[data-chart]')].every(c => !c.clientWidth || c.querySelector('.main-svg'))"""
+    && [...document.querySelectorAll('[data-chart]')]
+        .every(c => !c.clientWidth || c.querySelector('.main-svg'))"""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,8 @@ _WATCH = """([event, scope]) => {
   window.watcher = new MutationObserver((changes) => {
     const inside = (node) => (node.closest ? node : node.parentElement)?.closest(scope);
     if (!began || !changes.some((change) => inside(change.target))) return;
-    requestAnimationFrame(() => scheduler.postTask(() => (ended = performance.now()), { priority: "user-blocking" }));
+    const end = () => (ended = performance.now());
+    requestAnimationFrame(() => scheduler.postTask(end, { priority: "user-blocking" }));
   });
   watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
 }"""

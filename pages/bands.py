@@ -20,9 +20,9 @@ from pages.ui.text import say
 from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 WHY = r"""
-Let η be the probability of +. Answering − alone is wrong with probability η, and + alone with probability 1 − η.
-Answering "both" is never wrong, but it always loses $d = 1/(2+\beta^2)$ of the score. The model takes the least
-of the three losses, so it says "both" when
+Let η be the probability of +. Answering − alone is wrong with probability η, and + alone with probability 1 −
+η. Answering "both" is never wrong, but it always loses $d = 1/(2+\beta^2)$ of the score. The model takes the
+least of the three losses, so it says "both" when
 
 $$
 \frac{1}{2+\beta^2} < \eta < \frac{1+\beta^2}{2+\beta^2},

@@ -41,8 +41,8 @@ def _changed_rows(source: Source, held: HeldOut, choice: Choice) -> None:
     sets = choice.decision.sets(post.proba)
     lines, rescued = changed_lines(post, sets)
     say(
-        f"{len(lines):,} of {len(post.y):,} answers differ from the single answer. In {rescued:,} of them, listed "
-        "first, the change brings in the true class."
+        f"{len(lines):,} of {len(post.y):,} answers differ from the single answer. In {rescued:,} of them, "
+        "listed first, the change brings in the true class."
     )
     if len(lines):
         show_rows(source, post, sets, lines)
@@ -73,8 +73,8 @@ def show(source: Source) -> None:
     if s.present:
         return
     say(
-        "The sentence and the star are estimates with 95% intervals, each fold checked with a β chosen on the "
-        f"others. {provenance(source, held.post)}",
+        "The sentence and the star are estimates with 95% intervals, each fold checked with a β chosen on "
+        f"the others. {provenance(source, held.post)}",
         "small",
     )
     names = ["Worst-served classes", "Rows whose answer changes", "Estimate or promise?", "Download"]

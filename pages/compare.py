@@ -19,7 +19,10 @@ from pages.ui.source import Source
 from pages.ui.text import say, section, table
 from pages.ui.training import HeldOut, caveats, held_out, provenance
 
-RECALIBRATE = "Soften or sharpen each model's probabilities to match how often they come true, fitted on the other folds."
+RECALIBRATE = (
+    "Soften or sharpen each model's probabilities to match how often they come true, fitted on the other "
+    "folds."
+)
 
 
 def _recalibrated(models: dict[str, HeldOut]) -> dict[str, HeldOut]:
@@ -72,7 +75,7 @@ def _rules(source: Source) -> None:
         )
         if {"lac", "aps"} & set(chosen):
             st.number_input(
-                "Their wanted recall (%)", 1.0, 100.0, step=1.0, format="%g", width=170, **bound("recall")
+                "Their wanted recall (%)", 1.0, 100.0, step=1.0, format="%g", width=170, **bound("coverage")
             )
         if "top" in chosen:
             st.number_input("Their r", 1, 1000, width=140, **bound("top"))
@@ -83,7 +86,7 @@ def _rules(source: Source) -> None:
         call = ("ndcore.study.credal:credal_sets", (data.X, data.y, held.post))
         credal = background("credal", ("credal", held.key), "Training the credal classifier", call)
     nested = ["fbeta", *(name for name in chosen if name != "credal")]
-    arguments = (tuple(nested), decision.beta, round(s.recall / 100, 8), s.top)
+    arguments = (tuple(nested), decision.beta, round(s.coverage / 100, 8), s.top)
     key = ("rules", held.key, *arguments, credal is not None)
     call = ("ndcore.study.rules:rule_table", (held.post, *arguments, credal))
     scored = background("rules", key, "Scoring the rules", call, patience=5)

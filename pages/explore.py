@@ -21,9 +21,9 @@ from pages.ui.text import say, table
 from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 HOW = r"""
-A classifier gives each class a probability. Instead of always naming the likeliest class, it may name
-several when it is unsure. **β says how much a miss matters against a longer answer**: at 0 it names one class,
-and at ∞ all of them.
+A classifier gives each class a probability. Instead of always naming the likeliest class, it may name several
+when it is unsure. **β says how much a miss matters against a longer answer**: at 0 it names one class, and at
+∞ all of them.
 
 An answer of $r$ classes that holds the true class scores $F_\beta = (1+\beta^2)/(\beta^2+r)$, and one that
 misses it scores 0. For each row, the answer is the set with the best expected $F_\beta$ (del Coz, Díez and
@@ -45,8 +45,8 @@ def _say_errors(together: Together, total: int) -> None:
         f", against {percent(together.wrong_on_single / singles)} of the other {singles:,}" if singles else ""
     )
     say(
-        f"{together.several:,} of {total:,} answers name several classes. On those, the single-answer classifier "
-        f"is wrong {percent(together.wrong_on_several / together.several)} of the time{rest}."
+        f"{together.several:,} of {total:,} answers name several classes. On those, the single-answer "
+        f"classifier is wrong {percent(together.wrong_on_several / together.several)} of the time{rest}."
     )
 
 
@@ -103,8 +103,8 @@ def _one_row(source: Source, held: HeldOut, decision: Decision) -> None:
     if not decision.ordinal:
         table(entry_table(post.proba[row], post.names), scrolls=True)
     st.caption(
-        "Each further class makes a hit likelier and worth less. The answer is the size with the least expected "
-        "loss, or the smaller one in a tie. A floor under β can bring a class in earlier."
+        "Each further class makes a hit likelier and worth less. The answer is the size with the least "
+        "expected loss, or the smaller one in a tie. A floor under β can bring a class in earlier."
     )
 
 

@@ -59,7 +59,8 @@ def _recompute(results: Results) -> None:
     classes, rows, features = CATALOG[name].shape
     slow = sum(estimate_seconds(learner, rows, features, classes) for learner in PAPER_LEARNERS) > 3
     st.caption(
-        f"This runs the paper's whole protocol here, and puts the result in the tables.{' It takes minutes.' * slow}"
+        "This runs the paper's whole protocol here, and puts the result in the "
+        f"tables.{' It takes minutes.' * slow}"
     )
 
 
@@ -82,8 +83,8 @@ def show(source: Source) -> None:
         results, key = _results()
     verdicts = Counter(claim.verdict for claim in cached(("claims", key), lambda: check_claims(results)))
     say(
-        f"We ran the paper's protocol on {len(results.datasets)} data sets. Of its {verdicts.total()} claims, our run "
-        f"supports {verdicts['supported']} fully and {verdicts['partly supported']} in part.",
+        f"We ran the paper's protocol on {len(results.datasets)} data sets. Of its {verdicts.total()} "
+        f"claims, our run supports {verdicts['supported']} fully and {verdicts['partly supported']} in part.",
         "lead",
     )
     tabs = st.tabs(TABS, key="paper-tab", on_change="rerun")

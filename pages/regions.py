@@ -26,20 +26,22 @@ from pages.ui.text import say, section, table
 
 USES = {
     "reject": "Answer − in C⁻ and + in C⁺, and refuse to answer in U.",
-    "repair": "T(g) answers − in C⁻ and + in C⁺, and asks the learner g only in U. With the true regions this never "
-    "hurts; with estimated ones it can.",
+    "repair": (
+        "T(g) answers − in C⁻ and + in C⁺, and asks the learner g only in U. With the true regions this "
+        "never hurts; with estimated ones it can."
+    ),
     "prune": "Points in C⁻ and C⁺ say little about the boundary, so the learner may do without them.",
     "query": "When labels are costly, ask for them only where the answer is not yet certain.",
 }
 WHAT = """
 **C⁻** is where only the − class was seen, **C⁺** where only the + class was, and **U** is the rest (Drago and
-Muselli). Each class gets a one-sided classifier: the side, solid for − and dashed for +, that holds as many of its
-training points as possible and none of the other's. U is what both sides claim, or neither does.
+Muselli). Each class gets a one-sided classifier: the side, solid for − and dashed for +, that holds as many
+of its training points as possible and none of the other's. U is what both sides claim, or neither does.
 "Certain" is exact only on the training points, which is why the held-out figures stand above the map.
 """
 DIFFERENCE = (
-    "U is where both classes occur at all, and has no β. The “both” answers lie where neither class is likely "
-    "enough for this β, so they start at the boundary and grow towards the edge of U and beyond."
+    "U is where both classes occur at all, and has no β. The “both” answers lie where neither class is "
+    "likely enough for this β, so they start at the boundary and grow towards the edge of U and beyond."
 )
 
 

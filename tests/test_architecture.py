@@ -49,5 +49,6 @@ def test_every_public_name_loads_and_is_documented(name):
 
 
 def test_the_server_and_a_sweep_start_without_scikit_learn():
-    code = "import sys, app, pages.explore, ndcore.cli; ndcore.sweep([[1, 0]], [0]); print('sklearn' in sys.modules)"
+    code = "import sys, app, pages.explore, ndcore.cli; ndcore.sweep([[1, 0]], [0])"
+    code += "; print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"

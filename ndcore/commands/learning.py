@@ -45,7 +45,8 @@ def load(args: argparse.Namespace, fits: int) -> "Dataset | FilePosteriors":
     minutes = fits * estimate_seconds(args.learner, len(data.X), data.X.shape[1], data.y.nunique()) / 60
     if minutes > 3:
         print(
-            f"This takes roughly {minutes:,.0f} minutes on one core. --sample or another --learner is quicker.",
+            f"This takes roughly {minutes:,.0f} minutes on one core. --sample or another --learner is "
+            "quicker.",
             file=sys.stderr,
         )
     # A bundled set's groups apply only on request, as in the dashboard.

@@ -31,7 +31,7 @@ def merge_classes(data: Dataset, merge: Sequence[object]) -> Dataset:
 
 
 def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
-    """About ``size`` random rows in their own order, with each class in proportion and at least two of each."""
+    """About ``size`` random rows in their own order, with classes in proportion and at least two of each."""
     if size >= len(data.y):
         return data
     codes = encode_labels(data.y)[1]

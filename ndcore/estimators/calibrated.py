@@ -20,11 +20,11 @@ from ndcore.scoring.recall import rows_needed
 class CalibratedSetClassifier(SetClassifier):
     """Answer with sets that hold the true class with probability at least ``recall``.
 
-    A share ``calibration_size`` of the rows is kept from training and sets β, which makes the recall a promise
-    for new rows from the same source: on average over calibration samples, or with the given ``confidence``.
-    ``protect`` names classes that each get the promise and a β of their own. If that share is too few rows,
-    the model trains on all of them and β comes from cross-validation with ``folds`` and ``repeats``: an
-    estimate, and no promise.
+    A share ``calibration_size`` of the rows is kept from training and sets β, which makes the recall a
+    promise for new rows from the same source: on average over calibration samples, or with the given
+    ``confidence``. ``protect`` names classes that each get the promise and a β of their own. If that share is
+    too few rows, the model trains on all of them and β comes from cross-validation with ``folds`` and
+    ``repeats``: an estimate, and no promise.
 
     Attributes
     ----------

@@ -10,8 +10,8 @@ def limits_of_claim(recipe: Recipe, held_out: str | None, need: Need | None, ord
     if held_out in ("trained", None):
         known = "was" if held_out else "may have been"
         limits.append(
-            f"Nothing is promised. The model {known} trained on these rows, and training scores can be far better "
-            "than those on new rows."
+            f"Nothing is promised. The model {known} trained on these rows, and training scores can be far "
+            "better than those on new rows."
         )
     elif not isinstance(need, RecallNeed):
         limits.append(
@@ -23,12 +23,14 @@ def limits_of_claim(recipe: Recipe, held_out: str | None, need: Need | None, ord
         )
     elif held_out == "unseen":
         limits.append(
-            "The wanted recall is a promise for this model, which never saw these rows. The rest are estimates."
+            "The wanted recall is a promise for this model, which never saw these rows. The rest are "
+            "estimates."
         )
     elif recipe.trains:
         limits.append(
-            "These figures are estimates: they come from several models, one for each fold. The promise is made on "
-            "the Predict page, whose model keeps rows aside to set its own β, if the table can spare them."
+            "These figures are estimates: they come from several models, one for each fold. The promise is "
+            "made on the Predict page, whose model keeps rows aside to set its own β, if the table can "
+            "spare them."
         )
     else:
         limits.append(

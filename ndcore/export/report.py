@@ -27,7 +27,10 @@ from ndcore.sets.decision import Decision
 
 @dataclass(frozen=True)
 class Record:
-    """What was decided, on what. ``about`` has labelled facts of the data; ``prediction`` is /predict's claim."""
+    """What was decided, on what.
+
+    ``about`` has labelled facts of the data; ``prediction`` is /predict's claim.
+    """
 
     title: str
     about: dict[str, str]

@@ -33,15 +33,19 @@ def write_script(recipe: Recipe, decision: Decision, need: Need | None) -> str:
         merge = "data = nd.merge_classes(data" if recipe.trains else "post = nd.merge_posteriors(post"
         lines.append(f"{merge}, {list(recipe.merge)!r})")
     if recipe.trains:
-        folds = f"folds={recipe.folds}, repeats={recipe.repeats}, {'groups=data.groups, ' * recipe.grouped}seed={recipe.seed}"
+        folds = (
+            f"folds={recipe.folds}, repeats={recipe.repeats}, "
+            f"{'groups=data.groups, ' * recipe.grouped}seed={recipe.seed}"
+        )
         lines.append(f"learner = nd.make_learner({recipe.learner!r})")
         lines.append(f"post = nd.cross_val_posteriors(learner, data.X, data.y, {folds})")
     lines.append("")
     if need:
         lines += [
             f"choice = nd.choose(post, {_construct(need)}, ordinal={decision.ordinal}, seed={recipe.seed})",
-            'print(f"expected recall {choice.recall.value:.1%} ({choice.recall.low:.1%} to {choice.recall.high:.1%})")',
-            'print(f"expected size {choice.size.value:.2f} ({choice.size.low:.2f} to {choice.size.high:.2f})")',
+            "recall, size = choice.recall, choice.size",
+            'print(f"expected recall {recall.value:.1%} ({recall.low:.1%} to {recall.high:.1%})")',
+            'print(f"expected size {size.value:.2f} ({size.low:.2f} to {size.high:.2f})")',
             "decision = choice.decision",
         ]
     else:

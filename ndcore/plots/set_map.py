@@ -63,7 +63,10 @@ def set_map(
     colours: Sequence[str],
     outlines: list[dict[str, Any]],
 ) -> Chart:
-    """``proba`` has a row for each cell of a square grid. Only the commonest sets get a colour and a label."""
+    """``proba`` has a row for each cell of a square grid.
+
+    Only the commonest sets get a colour and a label.
+    """
     side = round(len(proba) ** 0.5)
     enters, numbers, words, lone = _cell_sets(proba, stops, names, decision)
     lasts = np.diff(np.minimum(enters, np.searchsorted(stops, 4, side="right")), axis=0, append=0).clip(0)

@@ -27,7 +27,10 @@ def as_table(proba: ArrayLike) -> Floats:
 
 
 def row_sums(block: Floats, first_row: int = 0) -> Floats:
-    """Each row's sum, after checking that the rows are probabilities. Errors count rows from ``first_row``."""
+    """Each row's sum, after checking that the rows are probabilities.
+
+    Errors count rows from ``first_row``.
+    """
     with np.errstate(invalid="ignore", over="ignore"):
         sums = np.einsum("ij->i", block, dtype=np.float64)
     tolerance = sum_tolerance(block.shape[1])

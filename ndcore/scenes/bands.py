@@ -14,15 +14,18 @@ from ndcore.sets.band import binary_band, reject_cost
 def _sentence(beta: float, plus: str, both: float, error: float, plain_error: float) -> str:
     low, high = binary_band(beta)
     if low == high:
-        return f"At β = 0 there is no band: the model always names one class, and is wrong in {percent(error)} of cases."
+        return (
+            f"At β = 0 there is no band: the model always names one class, and is wrong in {percent(error)} "
+            "of cases."
+        )
     opening = (
         f"The model says “both” when the probability of {plus} is between {percent(low)} and {percent(high)}"
     )
     if both == 1:
         return f"{opening}, which is every case."
     return (
-        f"{opening}: {percent(both)} of cases. Its single answers are then wrong {percent(error)} of the time, "
-        f"against {percent(plain_error)} with no band."
+        f"{opening}: {percent(both)} of cases. Its single answers are then wrong {percent(error)} of the "
+        f"time, against {percent(plain_error)} with no band."
     )
 
 

@@ -53,8 +53,8 @@ def say_choice(choice: Choice, post: Posteriors) -> str:
     accuracy = float(np.mean(post.proba.argmax(axis=1) == post.y))
     return (
         f"{opening} Expect the true class in {percent(recall.value)} of answers ({percent(recall.low)} to "
-        f"{percent(recall.high)}), against {percent(accuracy)} with single answers, and {size.value:.2f} classes an "
-        f"answer ({size.low:.2f} to {size.high:.2f})."
+        f"{percent(recall.high)}), against {percent(accuracy)} with single answers, and {size.value:.2f} "
+        f"classes an answer ({size.low:.2f} to {size.high:.2f})."
     )
 
 
@@ -63,8 +63,9 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
     need = choice.need
     if isinstance(need, ScoreNeed):
         return (
-            f"On rows not used for the search, {need.score.replace('f', 'F')} is {percent(choice.scores[need.score])}, "
-            f"give or take {100 * choice.deviation[need.score]:.1f} points from fold to fold."
+            f"On rows not used for the search, {need.score.replace('f', 'F')} is "
+            f"{percent(choice.scores[need.score])}, give or take {100 * choice.deviation[need.score]:.1f} "
+            "points from fold to fold."
         )
     if not isinstance(need, TwoCostNeed):
         return None
@@ -77,8 +78,9 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
     edges = f"is between {percent(low)} and {percent(high)}, the answer is “both”"
     edges = edges if low < high else f"is above {percent(low)}, that is the answer, and referring never pays"
     return (
-        f"When the probability of {need.positive} {edges}. In {len(post.y):,} tests that gives {wrong[plus]:,} missed, "
-        f"{wrong[1 - plus]:,} false alarms and {referred:,} referred, at a cost of {cost:,.4g} a case."
+        f"When the probability of {need.positive} {edges}. In {len(post.y):,} tests that gives "
+        f"{wrong[plus]:,} missed, {wrong[1 - plus]:,} false alarms and {referred:,} referred, at a cost of "
+        f"{cost:,.4g} a case."
     )
 
 

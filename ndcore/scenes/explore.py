@@ -17,7 +17,10 @@ def headline(view: Overview, stop: int, post: Posteriors) -> str:
     if size == 1:
         gives += ", which names just one class, as an ordinary classifier does"
     else:
-        gives += f", which names {size:.2f} classes on average (a single answer is right in {percent(view.accuracy)})"
+        gives += (
+            f", which names {size:.2f} classes on average (a single answer is right in "
+            f"{percent(view.accuracy)})"
+        )
     hits = view.tally.class_hits[stop]
     if recall == 1:
         return f"{gives}; no class is ever missed."

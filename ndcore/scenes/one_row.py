@@ -18,7 +18,7 @@ MOST = 12
 
 
 def probability_chart(p: Floats, names: list[str], sets: Bools, ordinal: bool = False) -> Chart:
-    """The likeliest classes of one row, filled at the stops (lines of ``sets``) where they are in the answer."""
+    """The likeliest classes of one row, filled at the stops (lines of ``sets``) that answer with them."""
     shown = np.argsort(-p, kind="stable")[:MOST]
     shown = np.sort(shown) if ordinal else shown
     bars = {
@@ -71,7 +71,7 @@ def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
 
 
 def row_scene(p: Floats, names: list[str], decision: Decision, live: bool = False) -> Scene:
-    """One row's probabilities and the expected loss of each size: at the decision's β or, if ``live``, all."""
+    """One row's probabilities and each size's expected loss, at the decision's β or, if ``live``, all."""
     stops = stops_with(decision.beta) if live else np.array([decision.beta])
     ladder = answer_ladder(p[None], decision)
     answers = np.array([ladder.members(size)[0] for size in range(1, len(p) + 1)])

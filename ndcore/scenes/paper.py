@@ -73,9 +73,10 @@ def figure_3(results: Results, dataset: str) -> list[Chart]:
 def blend_summary(results: Results) -> tuple[str, pd.DataFrame]:
     table = tables.against_best(results).query("kind == 'uci'")
     sentence = (
-        f"On the {len(table)} UCI sets, the blend has a mean F1 of {format_score(table['f1'].mean())}, against "
-        f"{format_score(table['best'].mean())} for the paper's best learner on each. Its loss, 1 − F1, is "
-        f"{tables.loss_ratio(table):.2f} times lower as a geometric mean; a few sets drive that ratio."
+        f"On the {len(table)} UCI sets, the blend has a mean F1 of {format_score(table['f1'].mean())}, "
+        f"against {format_score(table['best'].mean())} for the paper's best learner on each. Its loss, 1 − "
+        f"F1, is {tables.loss_ratio(table):.2f} times lower as a geometric mean; a few sets drive that "
+        "ratio."
     )
     lines = [
         (t.dataset, format_score(t.f1), format_score(t.best), t.best_learner, f"{t.ratio:.2f}")
@@ -90,4 +91,7 @@ def say_agreement(stored: Results, fresh: Results) -> str:
     """How far a fresh run is from the stored one."""
     both = fresh.scores.merge(stored.scores, on=["dataset", "learner", "rule"])
     gap = (both["f1_x"] - both["f1_y"]).abs().max()
-    return f"Recomputed {', '.join(fresh.datasets)}: F1 differs from the stored run by at most {100 * gap:.2f} points."
+    return (
+        f"Recomputed {', '.join(fresh.datasets)}: F1 differs from the stored run by at most {100 * gap:.2f} "
+        "points."
+    )

@@ -27,8 +27,8 @@ def say_calibration(model: Any, need: RecallNeed, chosen: Decision | None = None
     )
     if chosen and chosen != model.decision_:
         claim += (
-            f" Choose β showed {say_decision(chosen, names)}: that came from other models, one for each fold, and "
-            "every fitted model needs its own β."
+            f" Choose β showed {say_decision(chosen, names)}: that came from other models, one for each "
+            "fold, and every fitted model needs its own β."
         )
     return claim
 
@@ -40,7 +40,10 @@ def say_estimate(decision: Decision, names: list[str]) -> str:
 
 
 def say_given(decision: Decision, names: list[str], need: RecallNeed | None, unseen: bool, where: str) -> str:
-    """The claim for probabilities from a file. ``where`` is the place to confirm that their rows were ``unseen``."""
+    """The claim for probabilities from a file.
+
+    ``where`` is the place to confirm that their rows were ``unseen``.
+    """
     if need is None or decision.ordinal:
         return say_estimate(decision, names)
     doubt = f"Nothing is promised until {where} confirms that one model gave these rows and never saw them."

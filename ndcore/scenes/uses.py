@@ -17,8 +17,9 @@ def describe_use(
         gain, error = 100 * effect.gain.mean(), 100 * effect.gain.std(ddof=1) / np.sqrt(len(effect.gain))
         verdict = "beyond" if abs(gain) > 2.8 * error else "within"
         return (
-            f"Asking for labels only in U {'lowers' if gain >= 0 else 'raises'} the error by {abs(gain):.1f} points "
-            f"on average, against asking at random. That is {verdict} the noise between seeds."
+            f"Asking for labels only in U {'lowers' if gain >= 0 else 'raises'} the error by "
+            f"{abs(gain):.1f} points on average, against asking at random. That is {verdict} the noise "
+            "between seeds."
         ), None
     change = f"from {percent(effect.error_before.value)} to {percent(effect.error_after.value)}"
     errors = [say_share(effect.error_before), say_share(effect.error_after)]
@@ -29,7 +30,10 @@ def describe_use(
             "The learner rejects as many, by its confidence",
         ]
         table = {"Way": ways, _ERROR: [*errors, say_share(effect.error_by_confidence)]}
-        sentence = f"Rejecting U leaves {percent(effect.rejected.value)} of points unanswered, and takes the error {change}."
+        sentence = (
+            f"Rejecting U leaves {percent(effect.rejected.value)} of points unanswered, and takes the error "
+            f"{change}."
+        )
     elif isinstance(effect, RepairEffect):
         table = {"Way": ["The learner, g", "Repaired, T(g)"], _ERROR: errors}
         sentence = (

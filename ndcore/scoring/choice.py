@@ -91,17 +91,17 @@ def recall_obstacle(post: Posteriors, need: RecallNeed, decision: Decision) -> s
     if rare := too_rare(post, need):
         counts = ", ".join(f"{post.classes[c]} has {np.sum(post.y == c) // post.repeats}" for c in rare[:8])
         return (
-            f"A class needs {least} rows to support {wanted}, and {counts}{', …' * (len(rare) > 8)}. Such a class "
-            "joins every answer. Add rows, merge rare classes, or ask for less."
+            f"A class needs {least} rows to support {wanted}, and {counts}{', …' * (len(rare) > 8)}. Such a "
+            "class joins every answer. Add rows, merge rare classes, or ask for less."
         )
     if post.n_rows < least:
         return f"{post.n_rows} rows are too few for {wanted}: {least} rows are the least that could do."
     lost = np.isinf(np.broadcast_to(decision.betas, len(post.classes)))[post.y]
     zero = np.mean(post.proba[np.arange(len(post.y)), post.y][lost] < 1e-12)
     return (
-        f"The model gives the true class a probability of 0 in {zero:.1%} of these cases, and only β = ∞ takes "
-        "such a class in. Ask for less, smooth the probabilities (add a little to each and renormalise), or "
-        "use a learner that gives no zeros, such as logistic regression."
+        f"The model gives the true class a probability of 0 in {zero:.1%} of these cases, and only β = ∞ "
+        "takes such a class in. Ask for less, smooth the probabilities (add a little to each and "
+        "renormalise), or use a learner that gives no zeros, such as logistic regression."
     )
 
 

@@ -36,7 +36,10 @@ class RecallNeed:
     def __str__(self) -> str:
         cases = f" for each of {', '.join(map(str, self.protect))}" if self.protect else ""
         sure = "on average" if self.confidence is None else f"with {100 * self.confidence:g}% confidence"
-        return f"The true class must be in the answer at least {100 * self.recall:g}% of the time{cases}, {sure}."
+        return (
+            f"The true class must be in the answer at least {100 * self.recall:g}% of the time{cases}, "
+            f"{sure}."
+        )
 
     def solve(self, post: Posteriors, ordinal: bool = False) -> Decision:
         if ordinal:
@@ -106,7 +109,7 @@ class CostNeed:
 
 @dataclass(frozen=True)
 class TwoCostNeed:
-    """Two classes: what missing ``positive`` costs, what a false alarm does, and what answering "both" does."""
+    """Two classes: the costs of missing ``positive``, of a false alarm, and of answering "both"."""
 
     positive: object
     miss: float = 200

@@ -13,7 +13,7 @@ from ndcore.sets.intervals import best_intervals
 
 @dataclass(frozen=True)
 class Ladder:
-    """As (sizes, rows), the β² past which a row's answer has each size; and ``members(size)``, those answers."""
+    """As (sizes, rows), the β² past which a row's answer has each size; ``members(size)`` gives it."""
 
     entries: Floats
     members: Callable[[int], Bools]

@@ -79,8 +79,8 @@ RULES = {
     ),
     "aps": Rule(
         "Conformal APS",
-        "The most probable classes, until they add up to a total that is set to reach a wanted recall. It keeps "
-        "the class that crosses the total, so it often overshoots.",
+        "The most probable classes, until they add up to a total that is set to reach a wanted recall. It "
+        "keeps the class that crosses the total, so it often overshoots.",
         _mass_before,
     ),
 }

@@ -23,13 +23,14 @@ LESSONS = {
         "Why answer with a set?",
         "lessons",
         {"dataset": "blobs", "beta": 0.0},
-        "Three classes overlap. Drag a case's three probabilities, or click the map, and then drag β up to 1.",
+        "Three classes overlap. Drag a case's three probabilities, or click the map, and then drag β up to "
+        "1.",
         "A case is 48% A, 47% B and 5% C. Which answer is the most useful?",
         ("A", "A or B", "A, B or C"),
         1,
-        "“A” is wrong more often than right, and “A, B or C” says nothing. “A or B” is right 95 times in 100 and "
-        "still rules a class out. At β = 1 it has the least expected loss, and cases deep inside a blob still get "
-        "one class.",
+        "“A” is wrong more often than right, and “A, B or C” says nothing. “A or B” is right 95 times in "
+        "100 and still rules a class out. At β = 1 it has the least expected loss, and cases deep inside a "
+        "blob still get one class.",
     ),
     2: Lesson(
         "Where do 1/3 and 2/3 come from?",
@@ -39,9 +40,9 @@ LESSONS = {
         "A case is + with probability 0.7. Which answer loses the least?",
         ("Only +", "Both", "Only −"),
         0,
-        "“+” is wrong 30% of the time, which is less than the 1/3 that “both” loses. At 2/3 the two tie, and at 1/3 "
-        "the same happens with “−”. On the right, the flat line is the lowest just between them. Drag β to 2: "
-        "“both” gets cheaper, and this case falls inside the band.",
+        "“+” is wrong 30% of the time, which is less than the 1/3 that “both” loses. At 2/3 the two tie, "
+        "and at 1/3 the same happens with “−”. On the right, the flat line is the lowest just between "
+        "them. Drag β to 2: “both” gets cheaper, and this case falls inside the band.",
     ),
     3: Lesson(
         "What does β trade?",
@@ -55,9 +56,9 @@ LESSONS = {
             "Only the single answers change",
         ),
         1,
-        "Answers can only grow with β, so the true class is in them more often, and each says less. Drag β and see "
-        "who gains the most: Opel and Saab, which the model cannot tell apart. No β is best for everyone; "
-        "the Choose β page finds yours from what you need.",
+        "Answers can only grow with β, so the true class is in them more often, and each says less. Drag β "
+        "and see who gains the most: Opel and Saab, which the model cannot tell apart. No β is best for "
+        "everyone; the Choose β page finds yours from what you need.",
     ),
     4: Lesson(
         "Why do bad probabilities give bad sets?",
@@ -67,9 +68,10 @@ LESSONS = {
         "Raising β from 0 to 4, which learner is left with more misses?",
         ("Logistic regression", "Naive Bayes", "Neither: β fixes both"),
         1,
-        "A class joins the answer only if its probability is large enough. When naive Bayes is wrong it gives the "
-        "true class almost nothing, so its recall climbs slowly. The last chart shows its line far from the "
-        "diagonal. Turn on the recalibration, and the same ranking of classes gives much higher recall.",
+        "A class joins the answer only if its probability is large enough. When naive Bayes is wrong it "
+        "gives the true class almost nothing, so its recall climbs slowly. The last chart shows its line "
+        "far from the diagonal. Turn on the recalibration, and the same ranking of classes gives much "
+        "higher recall.",
     ),
     5: Lesson(
         "How certain is “certain”?",
@@ -79,8 +81,8 @@ LESSONS = {
         "Is a new point in C⁺ always of class +?",
         ("Yes, by construction", "Nearly always", "No more than by chance"),
         1,
-        "The regions fit the training points, and new points can fall where none did: see the share that is wrong, "
-        "above the map. Add one + point deep in C⁻ and watch the region give way. A tolerance for wrong labels "
-        "brings it back, at the price of more errors.",
+        "The regions fit the training points, and new points can fall where none did: see the share that "
+        "is wrong, above the map. Add one + point deep in C⁻ and watch the region give way. A tolerance "
+        "for wrong labels brings it back, at the price of more errors.",
     ),
 }

@@ -29,7 +29,7 @@ def stated_need(source: Source) -> Need:
     if s.need == "budget":
         return SizeNeed(s.classes) if s.budget == "size" else ShareNeed(round(s.share / 100, 8))
     if s.need == "cost" and len(names) == 2:
-        return TwoCostNeed(names[s.plus != 0], s.wrong, s.alarm, s.pair)
+        return TwoCostNeed(names[s.detect], s.wrong, s.alarm, s.pair)
     return CostNeed(s.wrong, s.pair) if s.need == "cost" else ScoreNeed(s.score)
 
 

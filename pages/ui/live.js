@@ -153,9 +153,8 @@ class View {
     const title = "Small β: short answers, more misses. Large β: longer answers, fewer misses.";
     this.control = make("div", { className: "nd-beta", title }, make("label", {}, "β = ", this.typed), track);
     this.readouts = make("dl", { className: "nd-readouts" });
-    this.controls = make("div", { className: "nd-controls" }, this.control, this.readouts);
+    this.controls = make("div", { className: "nd-controls" }, this.readouts);
     this.words = make("span");
-    this.words.dataset.testid = "sentence";
     this.longest = make("span", { className: "nd-longest" });
     this.sentence = make("p", { className: "nd-sentence" }, this.words, this.longest);
     this.note = make("p", { className: "nd-note" });
@@ -225,8 +224,10 @@ class View {
   load(scene) {
     this.scene = scene;
     this.restyle();
-    this.control.hidden = !scene.slider;
+    if (!scene.slider) this.control.remove();
+    else if (!this.control.parentNode) this.controls.prepend(this.control);
     this.controls.hidden = !scene.slider && !scene.readouts.length;
+    this.words.dataset.testid = scene.slider && scene.sentences.length ? "sentence" : "caption";
     this.sentence.hidden = !scene.sentences.length;
     this.longest.dataset.text = scene.sentences.reduce((a, b) => (b.length > a.length ? b : a), "");
     this.values = scene.readouts.map(({ name }) => {

@@ -40,7 +40,10 @@ def component(name: str) -> Any:
 
 
 def _imposed_beta() -> dict[str, str]:
-    """The last β that did not come from the slider. A release leaves it, and so the chart's data, as it was."""
+    """The last β that did not come from the slider.
+
+    A release leaves it, and so the chart's data, as it was.
+    """
     state, beta = st.session_state, settings().beta
     if state.get("browser_beta") != beta:
         state.browser_beta, state.imposed = beta, {"beta": repr(beta), "order": uuid4().hex}

@@ -54,8 +54,7 @@ def _budget() -> None:
 def _costs(names: dict[int, str]) -> None:
     cost = partial(st.number_input, max_value=1e12, step=10.0, format="%g")
     if len(names) == 2:
-        plus = int(settings().plus != 0)
-        st.selectbox("The class to detect", names, format_func=names.__getitem__, **stated("plus", plus))
+        st.selectbox("The class to detect", names, format_func=names.__getitem__, **stated("detect"))
         cost("A miss costs", 1e-6, **stated("wrong"))
         cost("A false alarm costs", 1e-6, **stated("alarm"))
         cost("Referring as “both” costs", 0.0, **stated("pair"))

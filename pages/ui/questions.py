@@ -19,7 +19,10 @@ _ENCODINGS = (*ENCODINGS, "cp1250", "cp1253", "cp1254", "cp1256", "cp949", "big5
 def pick(
     label: str, key: str, options: Mapping[Any, str], value: Any, store: Callable[[Any], None], **more: Any
 ) -> None:
-    """A select box, which shows users' text as it is. Its entries are positions, so any value may be chosen."""
+    """A select box, which shows users' text as it is.
+
+    Its entries are positions, so any value may be chosen.
+    """
     values = list(options)
 
     def chosen(position: int | None) -> None:

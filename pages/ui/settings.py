@@ -90,6 +90,7 @@ class Settings:
     budget: str = _setting("size", _one_of(("size", "share")))
     classes: float = _setting(1.5, _number(1, 1000))
     share: float = _setting(20.0, _number(0, 100))
+    detect: int = _setting(1, _number(0, 1, int), of_data=True)
     wrong: float = _setting(200.0, _COST)
     alarm: float = _setting(200.0, _COST)
     pair: float = _setting(30.0, _number(0, 1e12))
@@ -98,6 +99,7 @@ class Settings:
     learners: tuple[str, ...] = _setting((), _several(_one_of(LEARNERS)))
     recalibrate: bool = _setting(False, _switch)
     rules: tuple[str, ...] = _setting(("deterministic", "lac"), _several(_one_of([*RULES, "credal"])))
+    coverage: float = _setting(90.0, _number(1, 100))
     top: int = _setting(2, _number(1, 1000, int))
     # Teaching
     lesson: int = _setting(0, _number(0, 5, int))
@@ -151,7 +153,10 @@ def showing(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any
 
 
 def bound(name: str, shown: Any = None, **also: Any) -> dict[str, Any]:
-    """Arguments that tie a widget to a setting. ``shown`` stands in for it, and a change sets ``also`` too."""
+    """Arguments that tie a widget to a setting.
+
+    ``shown`` stands in for it, and a change sets ``also`` too.
+    """
 
     def store(value: Any) -> None:
         change(**{name: tuple(value) if isinstance(value, list) else value}, **also)

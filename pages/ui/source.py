@@ -59,8 +59,9 @@ class Source:
         """The table, which ``purpose`` cannot do without."""
         if not isinstance(self.content, Dataset):
             raise ValueError(
-                f"{purpose} needs the columns that a model learns from, and your file holds only probabilities. "
-                "Upload the table itself on the Data page, or choose another data set in the sidebar."
+                f"{purpose} needs the columns that a model learns from, and your file holds only "
+                "probabilities. Upload the table itself on the Data page, or choose another data set in "
+                "the sidebar."
             )
         return self.content
 

@@ -33,7 +33,8 @@ def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     kind = "nd-table nd-scrolls" if scrolls else "nd-table"
     st.html(
-        f'<div class="{kind}" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+        f'<div class="{kind}" '
+        f'tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
     )
 
 

@@ -87,7 +87,8 @@ def caveats(source: Source, post: Posteriors) -> None:
         )
     elif source.held_out is None:
         say(
-            "These may be training scores. On the Data page, say whether your model was trained on these rows.",
+            "These may be training scores. On the Data page, say whether your model was trained on these "
+            "rows.",
             "warning",
         )
     if post.untrained:

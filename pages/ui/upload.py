@@ -30,7 +30,10 @@ class File:
 
 
 def take_file(label: str, key: str) -> File | None:
-    """An uploader that hands over each file once. The caller keeps it: the widget forgets on a page change."""
+    """An uploader that hands over each file once.
+
+    The caller keeps it: the widget forgets on a page change.
+    """
     turn = st.session_state.setdefault(f"{key}-uploads", 0)
 
     def receive() -> None:
