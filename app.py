@@ -49,7 +49,7 @@ STYLE = (UI / "page.css").read_text(encoding="utf-8")
 PRESENTING = (UI / "presenting.css").read_text(encoding="utf-8")
 
 # Given a request from a foreign page, Streamlit would ask an outside service for this machine's address.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 
 def _show(name: str) -> None:

@@ -34,10 +34,12 @@ class Tally:
     begun: int = 0
     seconds: list[float] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    cpu: list[float] = field(default_factory=list)
     memory: list[tuple[int, int, int]] = field(default_factory=list)
 
     def note_memory(self) -> None:
         process = psutil.Process(self.server.pid)
+        self.cpu.append(sum(process.cpu_times()[:2]))
         workers = sum(child.memory_info().rss for child in process.children())
         self.memory.append((len(self.seconds), process.memory_info().rss >> 20, workers >> 20))
 
@@ -138,8 +140,9 @@ def main() -> None:
         "Long job freed on closing",
         "Median wait",
         "95th percentile",
+        "Server CPU an interaction",
     ]
-    waits = map(show_time, np.quantile(tally.seconds, [0.5, 0.95]))
+    waits = map(show_time, [*np.quantile(tally.seconds, [0.5, 0.95]), np.ptp(tally.cpu) / INTERACTIONS])
     print_table(header, [[len(faults), trained.total(), len(twice), freed, *waits]])
     done, *memory = zip(*tally.memory, strict=True)
     print_table(["Interactions", *map(str, done)], [["Server, MB", *memory[0]], ["Workers, MB", *memory[1]]])

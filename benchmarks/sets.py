@@ -49,8 +49,12 @@ def conformalised(proba: Floats, y: Ints, level: Any, score: str = "lac") -> Spl
 
 
 def mapie_sweep(model: SplitConformalClassifier, proba: Floats, y: Ints) -> object:
-    sets = model.predict_set(proba)[1]
-    return classification_coverage_score(y, sets), classification_mean_width_score(sets)
+    """MAPIE holds rows × classes × levels in memory, so a large table goes to it in parts."""
+    parts, scores = 1 + proba.size // 1_100_000, []
+    for block, truth in zip(np.array_split(proba, parts), np.array_split(y, parts), strict=True):
+        sets = model.predict_set(block)[1]
+        scores.append((classification_coverage_score(truth, sets), classification_mean_width_score(sets)))
+    return scores
 
 
 def numpy_loop(proba: Floats, y: Ints) -> object:
@@ -84,7 +88,7 @@ def measure(name: str, proba: Floats, y: Ints) -> list[str]:
         lambda: nd.sweep(proba, y, BETAS),
         lambda: mapie_sweep(many, proba, y),
         lambda: numpy_loop(proba, y),
-        rounds=9 if proba.size < 3e6 else 2,
+        rounds=9 if proba.size < 3e6 else 3,
     )
     sets, lac = best_times(lambda: nd.predict_sets(proba, 1.0), lambda: one.predict_set(proba), rounds=9)
     memory = peak_bytes(lambda: nd.sweep(proba, y, BETAS)) / proba.nbytes

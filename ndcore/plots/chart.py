@@ -87,4 +87,4 @@ def _plain(value: Any) -> Any:
 
 def to_json(value: Any) -> str:
     """Figures, charts or scenes as compact, strictly valid JSON."""
-    return json.dumps(_plain(value), allow_nan=False, separators=(",", ":"), ensure_ascii=False)
+    return json.dumps(_plain(value), allow_nan=False, separators=(",", ":"))

@@ -17,7 +17,10 @@ def ranked_entries(block: Floats, limit: float = np.inf) -> tuple[Floats, Floats
     row reaches before ``limit`` may be left out. Scaling a row does not move its entry points, so rounded
     rows need no renormalising.
     """
-    ranked = np.sort(block, axis=1).T[::-1]
+    if block.shape[1] == 2:  # A sort pays more for each row than for its two values.
+        ranked = np.array([np.maximum(*block.T), np.minimum(*block.T)])
+    else:
+        ranked = np.sort(block, axis=1).T[::-1]
     depth = len(ranked)
     # A class enters no earlier than p₁/p − 1, which lets most of a wide table go untouched.
     while depth > 2 and limit < 1e30 and not (ranked[depth * 3 // 4] * (limit + 2) > ranked[0]).any():
@@ -99,7 +102,14 @@ def _above_threshold(block: Floats, limit: float) -> Bools:
     cells = block.reshape(-1)
     top = block.argmax(axis=1) + np.arange(0, n * k, k)
     best = cells[top].astype(np.float64)
-    sets = (block > (best / (limit + 1))[:, None]).reshape(-1)
+    floor = best / (limit + 1)
+    if k > 8 and 5 * np.count_nonzero(block[:64] > floor[:64, None]) > block[:64].size:
+        # Any set's S / (limit + r) is a lower bound, and on flat rows this one's is much the closer.
+        near = block > np.sqrt(best * floor)[:, None]
+        floor = np.maximum(
+            floor, np.einsum("ij,ij->i", block, near, dtype=float) / (limit + near.sum(axis=1))
+        )
+    sets = (block > floor[:, None]).reshape(-1)
     sets[top] = False
     held = np.flatnonzero(sets)
     row, p = held // k, cells[held]

@@ -26,15 +26,17 @@ class Cache:
                 self._entries[key] = value, size
 
 
-_DERIVED = Cache(max_bytes=300 << 20, max_entries=300)
+DERIVED = Cache(max_bytes=300 << 20, max_entries=300)
+# Every typed β makes a new scene. Kept apart, they fill up early and displace nothing else.
+SCENES = Cache(max_bytes=32 << 20, max_entries=120)
 
 
-def cached(key: Hashable, compute: Callable[[], T]) -> T:
+def cached(key: Hashable, compute: Callable[[], T], cache: Cache = DERIVED) -> T:
     """What ``compute`` gives, remembered under ``key``. For quick work; training goes to ``background``."""
-    value: T = _DERIVED.get(key)
+    value: T = cache.get(key)
     if value is None:
         value = compute()
         buffers: list[pickle.PickleBuffer] = []
         size = len(pickle.dumps(value, protocol=5, buffer_callback=buffers.append))
-        _DERIVED.put(key, value, size + sum(memoryview(buffer).nbytes for buffer in buffers))
+        cache.put(key, value, size + sum(memoryview(buffer).nbytes for buffer in buffers))
     return value

@@ -23,8 +23,7 @@ LESSONS = {
         "Why answer with a set?",
         "lessons",
         {"dataset": "blobs", "beta": 0.0},
-        "Three classes overlap. Drag a case's three probabilities, or click the map, and then drag β up to "
-        "1.",
+        "Three classes overlap. Drag a case's three probabilities, or click the map, and then drag β to 1.",
         "A case is 48% A, 47% B and 5% C. Which answer is the most useful?",
         ("A", "A or B", "A, B or C"),
         1,

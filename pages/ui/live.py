@@ -16,7 +16,7 @@ from ndcore.plots.chart import Chart, to_json
 from ndcore.plots.theme import CONFIG
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
-from pages.ui.cache import cached
+from pages.ui.cache import SCENES, cached
 from pages.ui.settings import change, settings
 
 # A relative address, matched under any prefix, so that it also works behind a proxy.
@@ -76,7 +76,7 @@ def live(
         return to_json(build())
 
     data = {
-        "scene": describe() if key is None else cached(("scene", name, key), describe),
+        "scene": describe() if key is None else cached(("scene", name, key), describe, SCENES),
         "note": note,
         "scale": 1.3 if settings().present else 1,
         "plotly": PLOTLY_URL,

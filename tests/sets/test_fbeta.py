@@ -101,3 +101,12 @@ def test_a_bad_beta_is_refused(beta):
 
 def test_no_rows_give_no_sets():
     assert nd.predict_sets(np.empty((0, 3))).shape == (0, 3)
+
+
+@pytest.mark.parametrize("total", [30, 300])
+def test_flat_rows_of_many_classes_get_the_best_top_run(total):
+    counts = np.random.default_rng(0).multinomial(total, np.full(20, 0.05), 100)
+    mass = np.sort(counts)[:, ::-1].cumsum(axis=1).tolist()
+    for square in SQUARES:
+        best = [max(range(1, 21), key=lambda r: row[r - 1] / (square + r)) for row in mass]
+        assert nd.predict_sets(counts / total, math.sqrt(square)).sum(axis=1).tolist() == best

@@ -67,8 +67,11 @@ def read_categories(column: Column, rows: Ints | slice, merge_case: bool | None)
 
 
 def as_frame(columns: Mapping[str, Floats | pd.Categorical], rows: int) -> pd.DataFrame:
-    """The columns in order. The numbers share one block, so that taking rows of a wide table is one copy."""
+    """The columns in order. A wide table's numbers share one block, so that taking its rows is one copy."""
     numbers = {name: values for name, values in columns.items() if isinstance(values, np.ndarray)}
+    if len(numbers) <= 100:
+        owned = {name: np.require(values, np.float64, "W") for name, values in numbers.items()}
+        return pd.DataFrame({**columns, **owned}, copy=False)
     block = np.array(list(numbers.values()), dtype=np.float64).reshape(len(numbers), rows)
     frame = pd.DataFrame(block.T, columns=pd.Index(list(numbers), dtype="str"), copy=False)
     if len(numbers) == len(columns):
