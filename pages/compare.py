@@ -38,6 +38,7 @@ def _recalibrated(models: dict[str, HeldOut]) -> dict[str, HeldOut]:
 def _learners(source: Source) -> None:
     s = settings()
     plain = contenders.learners(source) if source.recipe.trains else contenders.files(source)
+    st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
     with st.container():
         models = _recalibrated(plain) if s.recalibrate else plain
     if not models:
@@ -49,7 +50,6 @@ def _learners(source: Source) -> None:
     still("multiples", key, lambda: small_multiples({name: sweep(p.proba, p.y) for name, p in posts.items()}))
     before = {name: plain[name].post for name in posts} if s.recalibrate else None
     table(cached(("summary", key), lambda: learner_summary(posts, before)))
-    st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
     still(
         "reliability", key, lambda: [reliability_chart({name: reliability(p) for name, p in posts.items()})]
     )

@@ -88,7 +88,7 @@ def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Float
         f"The three answers{sample}",
         traces,
         theme.axis(
-            measure + " (values beyond the ends are drawn there)" * bool((values != sigmoid.values).any()),
+            measure + " (clipped at the ends)" * bool((values != sigmoid.values).any()),
             range=span,
             anchor="y2",
         ),

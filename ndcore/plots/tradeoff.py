@@ -19,7 +19,12 @@ def single_answer(accuracy: float) -> dict[str, Any]:
 
 def tradeoff_figure(title: str, traces: list[dict[str, Any]], widest: float, lowest: float) -> theme.Figure:
     x = theme.axis("Classes an answer, on average", range=[1 - 0.04 * max(widest - 1, 1), widest])
-    return theme.figure(title, traces, x, theme.percent_axis("Recall", range=[max(lowest - 0.03, 0), 1.01]))
+    room = 0.06 * max(1 - lowest, 0.02)
+    legend = {"x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
+    y = theme.percent_axis("Recall", range=[lowest - room, 1 + room]) | {"tickformat": ".1~%"}
+    return theme.figure(
+        title, traces, x, y, legend=legend, height=330, margin={"l": 55, "r": 15, "t": 36, "b": 45}
+    )
 
 
 def choice_chart(scores: Mapping[str, Floats], accuracy: float, choice: Choice | None) -> Chart:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ndcore.data.reading.errors import counted
 from ndcore.plots.curves import class_recall
 from ndcore.plots.stops import stops_with
 from ndcore.plots.tradeoff import choice_chart
@@ -79,8 +80,8 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
     edges = edges if low < high else f"is above {percent(low)}, that is the answer, and referring never pays"
     return (
         f"When the probability of {need.positive} {edges}. In {len(post.y):,} tests that gives "
-        f"{wrong[plus]:,} missed, {wrong[1 - plus]:,} false alarms and {referred:,} referred, at a cost of "
-        f"{cost:,.4g} a case."
+        f"{wrong[plus]:,} missed, {counted(wrong[1 - plus], 'false alarm')} and {referred:,} referred, "
+        f"at a cost of {cost:,.2f} a case."
     )
 
 
@@ -107,4 +108,5 @@ def choice_scene(post: Posteriors, decision: Decision, choice: Choice | None) ->
         choice_chart(view.scores, view.accuracy, choice),
         class_recall(post.names, view.tally.class_hits, view.counts, view.single),
     ]
+    charts[1].figure["layout"]["height"] = charts[0].figure["layout"]["height"]
     return Scene(charts, Slider.over(stops), (), score_readouts(view.scores))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
 from ndcore.plots.comparison import rule_chart
@@ -61,4 +62,13 @@ def rule_scene(
     stops = stops_with(beta)
     scores = tally(post.proba, post.y, stops).scores()
     chart = rule_chart(scores, curves, table, [*RULES, "credal"])
-    return Scene([chart], Slider.over(stops), (), score_readouts(scores))
+    rivals = {RULES[rule].title: curve for rule, curve in curves.items() if len(curve) > 1}
+    sentences = []
+    for recall, size in zip(scores["recall"], scores["size"], strict=True):
+        reached = (f"{name} {percent(np.interp(size, c['size'], c['recall']))}" for name, c in rivals.items())
+        others = f" With as many: {', '.join(reached)}." if rivals else ""
+        sentences.append(
+            f"With {size:.2f} classes an answer, Fβ holds the true class {percent(recall)} of the "
+            f"time.{others}"
+        )
+    return Scene([chart], Slider.over(stops), sentences, score_readouts(scores))

@@ -105,6 +105,7 @@ class Plot {
       this.buttons ??= [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", { ...whole, click: () => this.unzoom() }, "toImage"]];
       Object.assign(config, { modeBarButtons: this.buttons, doubleClick: false, displayModeBar: true });
       layout.uirevision = zoom;
+      if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false; // A finger scrolls the page.
     }
     if (this.moving) this.animate([]); // Drops a move that is still queued.
     Plotly.react(this.element, themed(figure.data, look), layout, config);
@@ -148,7 +149,9 @@ class View {
     this.clicks = [];
     this.slider = make("input", { type: "range", min: 0, max: 5, step: 0.05, ariaLabel: "β" });
     this.typed = make("input", { type: "text", inputMode: "decimal", ariaLabel: "Type a value for beta" });
-    const ticks = Object.entries(TICKS).map(([at, name]) => make("span", { style: `left:${at * 20}%` }, name));
+    const ticks = Object.entries(TICKS).map(([at, name]) =>
+      make("span", { style: `left:${at * 20}%`, className: at % 1 ? "nd-tail" : "", ariaHidden: true }, name),
+    );
     const track = make("div", { className: "nd-track" }, this.slider, make("div", { className: "nd-ticks" }, ...ticks));
     const title = "Small β: short answers, more misses. Large β: longer answers, fewer misses.";
     this.control = make("div", { className: "nd-beta", title }, make("label", {}, "β = ", this.typed), track);

@@ -26,7 +26,7 @@ def test_two_costs_give_two_edges_and_three_counts(visitor):
     visitor.open("/choose?dataset=breast_cancer&need=cost")
     visitor.enter("A false alarm costs", 100)
     visitor.sees(
-        re.compile(r"malignant is between 15.0% and 70.0%.* \d+ missed, \d+ false alarms and \d+ referred")
+        re.compile(r"malignant is between 15.0% and 70.0%.* \d+ missed, \d+ false alarms? and \d+ referred")
     )
     visitor.sees("Floors under β")
     visitor.enter("A false alarm costs", 50)

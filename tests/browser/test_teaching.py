@@ -62,3 +62,31 @@ def test_every_page_fits_a_phone_in_the_dark(new_visitor, path):
     for chart in visitor.page.locator("[data-chart]").all():
         assert chart.bounding_box()["width"] > 300
         assert int(chart.evaluate("chart => chart.layout.font.color").strip("rgb(").split(",")[0]) > 200
+
+
+def test_the_keyboard_alone_reaches_the_data_beta_and_the_next_page(visitor):
+    def tab_to(target):
+        for _ in range(60):
+            visitor.page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        raise AssertionError("Tab never gets there.")
+
+    visitor.open()
+    tab_to(visitor.page.get_by_role("combobox", name="Data set"))
+    visitor.page.keyboard.type("yeast")
+    visitor.page.keyboard.press("ArrowDown")
+    visitor.page.keyboard.press("Enter")
+    visitor.sees("1,484 rows")
+    tab_to(visitor.slider)
+    visitor.page.keyboard.press("Home")
+    visitor.sees("names just one class")
+    tab_to(visitor.page.get_by_test_id("stTopNavLink").filter(has_text="Regions").first)
+    visitor.page.keyboard.press("Enter")
+    visitor.sees("Where is the answer certain?")
+    visitor.settle()
+    tab_to(visitor.page.get_by_role("button", name="Tolerance and capacity"))
+    visitor.page.keyboard.press("Enter")
+    tab_to(visitor.page.get_by_role("button", name="Click there"))
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.get_by_role("button", name="Undo")).to_be_enabled()
