@@ -17,7 +17,7 @@ from pages.ui.jobs import POOL, SERVER
 
 # isort: split
 from pages.ui.lesson_panel import follow_lesson_link, lesson_panel
-from pages.ui.live import PLOTLY_ROUTE, PLOTLY_URL, component
+from pages.ui.live import PLOTLY_ROUTE, component
 from pages.ui.settings import Settings, bound, settings
 from pages.ui.sidebar import sidebar
 from pages.ui.source import find_source
@@ -78,7 +78,7 @@ def main() -> None:
     st.toggle("Present", help="Larger charts and no other controls, for a projector.", **bound("present"))
     with st.container(key="address"):
         query = urlencode(settings().query(), safe=",")
-        component("address")(key="query", data={"query": query, "page": current.title, "plotly": PLOTLY_URL})
+        component("address")(key="query", data={"query": query, "page": current.title})
 
 
 @asynccontextmanager

@@ -122,6 +122,7 @@ def pages(browser: Browser, path: Path) -> Times:
 
 def main() -> None:
     columns = []
+    nd.make_learner()  # Loading scikit-learn is no part of the first job.
     with chromium() as browser, TemporaryDirectory() as folder:
         for shape in SHAPES.values():
             write_table(path := Path(folder) / "table.csv", *shape)

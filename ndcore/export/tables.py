@@ -1,10 +1,13 @@
 """Each row's answer as a table, and tables as files in which users' text stays text."""
 
+import csv
 import io
 import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from ndcore.arrays import Bools, Floats, Ints
 from ndcore.posteriors.table import Posteriors
@@ -58,9 +61,11 @@ def _defused(cells: pd.Series) -> pd.Series:
 
 def to_csv(table: pd.DataFrame) -> str:
     """CSV in which an apostrophe precedes any text that a spreadsheet would take for a formula."""
-    safe = pd.concat([_defused(cells) for _, cells in table.items()], axis=1)
-    header = _defused(pd.Series(table.columns, dtype=object)).tolist()
-    return str(safe.to_csv(index=False, header=header, lineterminator="\n"))
+    head, body = io.StringIO(), io.BytesIO()
+    csv.writer(head, lineterminator="\n").writerow(_defused(pd.Series(table.columns, dtype=object)))
+    columns = {str(i): pa.array(_defused(cells)) for i, (_, cells) in enumerate(table.items())}
+    pyarrow.csv.write_csv(pa.table(columns), body, pyarrow.csv.WriteOptions(include_header=False))
+    return head.getvalue() + body.getvalue().decode()
 
 
 def to_excel(table: pd.DataFrame) -> bytes:

@@ -15,8 +15,11 @@ P = TypeVar("P", bound=Posteriors)
 
 def merge_columns(proba: Floats, classes: Labels | Sequence[str], merge: Sequence[object]) -> Floats:
     """``proba`` with the columns of the classes in ``merge`` added up."""
-    names, position = merged_labels(classes, merge)
-    return proba @ np.eye(len(names))[position]
+    position = merged_labels(classes, merge)[1]
+    joined = np.bincount(position).argmax()
+    merged = proba.take(np.unique(position, return_index=True)[1], axis=1)
+    merged[:, joined] = proba[:, position == joined].sum(axis=1)
+    return merged
 
 
 def merge_posteriors(post: P, merge: Sequence[object]) -> P:

@@ -1,6 +1,4 @@
 // Keeps the settings in the address bar. Streamlit's own way adds a history entry for every change.
 export default function ({ data }) {
   history.replaceState(history.state, "", location.pathname + (data.query ? `?${data.query}` : ""));
-  if (!document.querySelector(`link[href="${data.plotly}"]`))
-    document.head.append(Object.assign(document.createElement("link"), { rel: "prefetch", href: data.plotly }));
 }

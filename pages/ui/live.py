@@ -26,7 +26,8 @@ PLOTLY_ROUTE = Route(
     lambda request: FileResponse(
         str(files("plotly") / "package_data" / "plotly.min.js"),
         media_type="text/javascript",
-        headers={"Cache-Control": "public, max-age=31536000, immutable"},
+        # Compressing it for each visitor would take longer than sending it.
+        headers={"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "identity"},
     ),
 )
 Click = dict[str, float]
