@@ -15,6 +15,7 @@ from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.report import Report
 from ndcore.plots.counts import class_counts
 from ndcore.posteriors.reading import SAMPLE_NAME, PosteriorOptions, sample_probabilities
+from pages.ui.cache import cached
 from pages.ui.live import still
 from pages.ui.questions import dialect_form, explain, pick
 from pages.ui.reading_form import reading_form
@@ -63,11 +64,14 @@ def _columns(report: Report) -> None:
 
 def _your_file(draft: Upload, source: Source) -> None:
     result, cells = draft.result, draft.table
-    if draft.error:
-        say(f"{draft.file.name} is not in use yet. The pages still show {source.title}.", "lead")
-        explain(draft.error, "file", _store)
-    elif result and result.report and (messages := result.report.messages()):
-        say("\n".join(messages), "info")
+    with st.container():
+        if draft.error:
+            same = source.upload is not None and source.upload.file is draft.file
+            say(f"{'Your change' if same else draft.file.name} is not in use yet.", "lead")
+            explain(draft.error, "file", _store)
+            st.button("Discard this attempt", on_click=lambda: st.session_state.update(draft=accepted()))
+        elif result and result.report and (messages := result.report.messages()):
+            say("\n".join(messages), "info")
     with st.expander("How the file was read", expanded=True):
         dialect_form("file", cells.dialect if cells else None, draft.options, _store)
         if cells:
@@ -76,48 +80,43 @@ def _your_file(draft: Upload, source: Source) -> None:
         if result and result.report:
             _columns(result.report)
         elif cells:
-            table(
-                cells.preview(PREVIEW_ROWS, PREVIEW_COLUMNS).reset_index(allow_duplicates=True), scrolls=True
-            )
+            preview = cells.preview(PREVIEW_ROWS, PREVIEW_COLUMNS)
+            table(preview.reset_index(allow_duplicates=True), scrolls=True)
 
 
-def _current(source: Source) -> None:
-    content, names = source.content, source.names
+def _headline(source: Source) -> None:
+    content, learned = source.content, "your model's probabilities"
     if isinstance(content, Dataset):
-        head, learned = (
-            content.X.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS],
-            f"{counted(content.X.shape[1], 'column')} to learn from",
-        )
-        labels = content.y.iloc[:PREVIEW_ROWS].astype(str).to_numpy()
-    else:
-        head = pd.DataFrame(content.proba[:PREVIEW_ROWS], columns=[f"p({name})" for name in names]).iloc[
-            :, :PREVIEW_COLUMNS
-        ]
-        learned, labels = "your model's probabilities", np.array(names)[content.y[:PREVIEW_ROWS]]
+        learned = f"{counted(content.X.shape[1], 'column')} to learn from"
+    size = f"{len(content.y):,} rows, {len(source.names):,} classes and {learned}"
     target = f" The true class is the column “{content.report.named('target')[0]}”." if content.report else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        size = f"{len(content.y):,} rows, {len(names):,} classes and {learned}"
         say(f"In use: {source.title}, with {size}.{target}", "lead")
-        st.page_link(
-            st.session_state.pages["explore"], label="See what β does", icon=":material/arrow_forward:"
-        )
+        explore = st.session_state.pages["explore"]
+        st.page_link(explore, label="See what β does", icon=":material/arrow_forward:")
     if source.upload and source.upload.probabilities:
         pick("Was your model trained on these rows?", "held-out", HELD_OUT, source.held_out, _set_held_out)
         st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
     if source.name in CATALOG:
         say(f"{CATALOG[source.name].description} Credit: {CATALOG[source.name].credit}.", "small")
 
-    def counts() -> Any:
-        return np.bincount(
-            encode_labels(content.y)[1] if isinstance(content, Dataset) else content.y, minlength=len(names)
-        )
 
+def _contents(source: Source) -> None:
+    content, names = source.content, source.names
+    if isinstance(content, Dataset):
+        head = content.X.iloc[:PREVIEW_ROWS]
+        codes = cached(("codes", source.key), lambda: encode_labels(content.y)[1])
+    else:
+        head = pd.DataFrame(content.proba[:PREVIEW_ROWS], columns=[f"p({name})" for name in names])
+        codes = content.y
+    labels = [names[code] for code in codes[:PREVIEW_ROWS]]
+    preview = pd.DataFrame({source.row_word: source.lines[:PREVIEW_ROWS], "True class": labels})
+    features = head.iloc[:, :PREVIEW_COLUMNS].reset_index(drop=True)
     left, right = st.columns([2, 3])
     with left:
-        still("counts", source.key, lambda: [class_counts(names, counts())])
-    preview = pd.DataFrame({source.row_word: source.lines[:PREVIEW_ROWS], "True class": labels})
+        still("counts", source.key, lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))])
     with right:
-        table(preview.join(head.reset_index(drop=True), rsuffix=" (column)"), scrolls=True)
+        table(preview.join(features, rsuffix=" (column)"), scrolls=True)
 
 
 def _catalog() -> None:
@@ -150,12 +149,11 @@ def show(source: Source) -> None:
             icon=":material/download:",
         )
     draft: Upload | None = st.session_state.get("draft")
-    failed = draft is not None and draft.error is not None
+    # Each part keeps its place, so that the form stays under the hand when a reading fails or succeeds.
     with st.container():
-        if draft and failed:
+        _headline(source)
+    with st.container():
+        if draft and (draft.error or source.name == UPLOAD):
             _your_file(draft, source)
-            st.button("Discard this attempt", on_click=lambda: st.session_state.update(draft=accepted()))
-    _current(source)
-    if draft and not failed and source.name == UPLOAD:
-        _your_file(draft, source)
+    _contents(source)
     _catalog()

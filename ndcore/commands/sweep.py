@@ -14,11 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ndcore.export.tables import to_csv
     from ndcore.scoring.sweep import sweep
     from ndcore.sets.beta import check_beta
 
     betas = check_beta(args.betas.split(",")) if args.betas else None
     post = held_out(args, load(args, args.folds * args.repeats))
     table = sweep(post.proba, post.y, betas, args.intervals)
-    sys.stdout.write(to_csv(table.round(dict.fromkeys(table.columns[1:], 6))))
+    table.round(dict.fromkeys(table.columns[1:], 6)).to_csv(sys.stdout, index=False, lineterminator="\n")

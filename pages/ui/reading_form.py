@@ -6,6 +6,7 @@ from contextlib import suppress
 import streamlit as st
 
 from ndcore.data.reading.dataset import default_target
+from ndcore.data.reading.features import unhelpful, unusable
 from ndcore.data.reading.options import Kind
 from ndcore.data.reading.table import Table
 from ndcore.posteriors.reading import FilePosteriors
@@ -37,7 +38,12 @@ def _several(
 
 def _features(upload: Upload, table: Table, free: list[str], store: Store) -> None:
     options, report = upload.options, upload.result.report if upload.result else None
-    used = set(report.named("feature") if report else free if options.features is None else options.features)
+    if report:
+        used = set(report.named("feature"))
+    elif options.features is not None:
+        used = set(map(str, options.features))
+    else:
+        used = {c.name for c in table.columns if not (unusable(c) or unhelpful(table, c, slice(None)))}
 
     def leave_out(names: list[str]) -> None:
         store(features=[name for name in free if name not in set(names)])

@@ -149,7 +149,13 @@ def showing(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any
     """Arguments that make a widget show ``value`` and hand what the visitor enters to ``store``."""
     key = f"widget-{key}"
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+    def changed() -> None:
+        # Streamlit also reports a change when the browser hands back the value that it was given.
+        if st.session_state[key] != value:
+            store(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def bound(name: str, shown: Any = None, **also: Any) -> dict[str, Any]:

@@ -37,7 +37,8 @@ def test_an_upload_stays_through_pages_and_failures_and_is_one_visitors_alone(vi
     visitor.sees("Left out 1 column (an ID): 'id'")
     expect(visitor.page.get_by_role("combobox", name="Separator")).to_have_value("semicolons")
     visitor.upload(b"%PDF-1.4\n\x00\x01", "paper.pdf")
-    visitor.sees("paper.pdf is not in use yet. The pages still show mine.csv.")
+    visitor.sees("paper.pdf is not in use yet.")
+    visitor.sees("In use: mine.csv")
     visitor.go("Explore")
     with visitor.dragging(2):
         pass
@@ -71,9 +72,9 @@ def test_the_reading_can_be_corrected_and_an_ambiguity_is_a_question(visitor):
     visitor.upload(frame.to_csv(index=False))
     visitor.pick("The column of true classes", "kind")
     visitor.sees(re.compile("letter case.*'[Ll]ow'|'[Ll]ow'.*letter case"))
-    visitor.page.get_by_role("combobox", name="Which is right?").click()
-    visitor.press("the same class", role="option")
+    visitor.pick("Which is right?", "the same class")
     visitor.sees("3 classes and 3 columns")
+    visitor.sees("Left out 1 column (an ID): 'id'")
     visitor.pick("Group column", "ward")
     visitor.pick("Columns left out", "height")
     visitor.sees("3 classes and 1 column to")

@@ -57,11 +57,13 @@ class Visitor:
 
     def pick(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(100)  # A scroll would close the list.
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
-        self.page.keyboard.press("Escape")
         self.settle()
+        self.page.evaluate("document.activeElement.blur()")  # Closes a list that takes several.
 
     def enter(self, label, value):
         field = self.page.get_by_label(label, exact=True).first
