@@ -52,7 +52,7 @@ def _predictor(source: Source) -> Predictor:
     need = stated_need(source) if s.follow and not decision.ordinal else None
     need = need if isinstance(need, RecallNeed) else None
     if not isinstance(content, Dataset):
-        claim = say_given(decision, source.names, need, source.held_out == "unseen", "the Data page")
+        claim = say_given(decision, content, need, source.held_out == "unseen", "the Data page")
         return Predictor(
             source.key, lambda X: normalised(X.to_numpy(float)), decision, claim, bool(decision.band)
         )

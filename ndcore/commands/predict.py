@@ -61,6 +61,6 @@ def run(args: argparse.Namespace) -> None:
             decision, obstacle, claim = model.decision_, model.obstacle_, say_calibration(model, need)
     else:
         proba, names = new.X.to_numpy(), source.names
-        claim = say_given(decision, names, need, args.held_out, "--held-out")
+        claim = say_given(decision, source, need, args.held_out, "--held-out")
     print(*filter(None, [claim, obstacle]), sep="\n", file=sys.stderr)
     sys.stdout.write(to_csv(answer_table(proba, decision.sets(proba), names, new.carried)))

@@ -21,6 +21,8 @@ def limits_of_claim(recipe: Recipe, held_out: str | None, need: Need | None, ord
         limits.append(
             "Every figure is an estimate. Intervals can lose a class as β grows, so they allow no promise."
         )
+    elif held_out == "unseen" and recipe.grouped:
+        limits.append("Every figure is an estimate: a promise needs independent rows, not rows in groups.")
     elif held_out == "unseen":
         limits.append(
             "The wanted recall is a promise for this model, which never saw these rows. The rest are "

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ndcore.posteriors.table import Posteriors
 from ndcore.scenes.choose import say_decision
 from ndcore.scoring.needs import RecallNeed
 from ndcore.sets.decision import Decision
@@ -39,12 +40,10 @@ def say_estimate(decision: Decision, names: list[str]) -> str:
     )
 
 
-def say_given(decision: Decision, names: list[str], need: RecallNeed | None, unseen: bool, where: str) -> str:
-    """The claim for probabilities from a file.
-
-    ``where`` is the place to confirm that their rows were ``unseen``.
-    """
-    if need is None or decision.ordinal:
-        return say_estimate(decision, names)
+def say_given(decision: Decision, post: Posteriors, need: RecallNeed | None, unseen: bool, where: str) -> str:
+    """The claim for probabilities from a file. ``where`` is the place to confirm that they are ``unseen``."""
+    # Rows of one group are not independent, which a promise needs.
+    if need is None or decision.ordinal or post.groups is not None:
+        return say_estimate(decision, post.names)
     doubt = f"Nothing is promised until {where} confirms that one model gave these rows and never saw them."
-    return f"Answers use {say_decision(decision, names)}. {say_promise(need) if unseen else doubt}"
+    return f"Answers use {say_decision(decision, post.names)}. {say_promise(need) if unseen else doubt}"

@@ -97,7 +97,11 @@ def find_source(name: str, chosen: Settings, upload: Upload | None = None) -> So
     merge = tuple(label for column, label in enumerate(source.names) if column in chosen.merge)
     merge = merge if 2 <= len(merge) < len(source.names) else ()
     if isinstance(content, FilePosteriors):
-        given, key, recipe = content, (key, merge), replace(source.recipe, merge=merge)
+        given, key, recipe = (
+            content,
+            (key, merge),
+            replace(source.recipe, merge=merge, grouped=content.groups is not None),
+        )
         content = cached(key, lambda: merge_posteriors(given, merge)) if merge else given
     else:
         table, sample = content, chosen.sample if chosen.sample < len(content.y) else 0

@@ -96,3 +96,8 @@ def test_bad_input_gives_one_message_and_status_2(run, line, cause):
     assert table is None
     assert said.count("ndcore: ") == 1
     assert cause in said.splitlines()[-1]
+
+
+def test_probabilities_in_groups_give_only_an_estimate(run):
+    pd.read_csv("model.csv").assign(site=lambda table: table.index % 20).to_csv("sites.csv", index=False)
+    assert "no promise" in run("predict sites.csv model.csv --recall 0.9 --held-out --group site")[1]
