@@ -9,6 +9,7 @@ import pandas as pd
 from ndcore.arrays import Ints, Labels
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
+from ndcore.data.samples import rank_in_class
 
 
 def merged_labels(classes: Labels | Sequence[str], merge: Sequence[object]) -> tuple[list[str], Ints]:
@@ -37,7 +38,7 @@ def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
     codes = encode_labels(data.y)[1]
     wanted = np.maximum(np.round(np.bincount(codes) * size / len(codes)), 2)
     order = np.random.default_rng(seed).permutation(len(codes))
-    rank = pd.Series(codes[order]).groupby(codes[order]).cumcount().to_numpy()
+    rank = rank_in_class(codes[order])
     rows = np.sort(order[rank < wanted[codes[order]]])
     return replace(
         data,

@@ -16,7 +16,7 @@ def stratified_sample(codes: Ints, size: int, rng: np.random.Generator) -> Ints:
     order = np.argsort(rng.random(len(codes)))
     if len(codes) <= size:
         return order
-    return order[np.sort(np.argsort(_rank_in_class(codes[order]), kind="stable")[:size])]
+    return order[np.sort(np.argsort(rank_in_class(codes[order]), kind="stable")[:size])]
 
 
 def held_out_rows(data: Dataset, share: float = 0.3, seed: int = 0) -> Bools:
@@ -30,7 +30,7 @@ def held_out_rows(data: Dataset, share: float = 0.3, seed: int = 0) -> Bools:
     if data.groups is None:
         order = rng.permutation(len(codes))
         wanted = np.minimum(np.maximum(np.round(share * counts), 1), counts - 1)
-        held[order] = _rank_in_class(codes[order]) < wanted[codes[order]]
+        held[order] = rank_in_class(codes[order]) < wanted[codes[order]]
     else:
         held = _held_out_groups(pd.factorize(data.groups, use_na_sentinel=False)[0], codes, share, rng)
     if not held.any():
@@ -41,7 +41,8 @@ def held_out_rows(data: Dataset, share: float = 0.3, seed: int = 0) -> Bools:
     return held
 
 
-def _rank_in_class(codes: Ints) -> Ints:
+def rank_in_class(codes: Ints) -> Ints:
+    """How many earlier rows have each row's class."""
     return pd.Series(codes).groupby(codes).cumcount().to_numpy()
 
 

@@ -8,7 +8,13 @@ from ndcore.arrays import Bools, Floats, Ints
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.needs import CostNeed, Need, RecallNeed, TwoCostNeed, columns_of
 from ndcore.scoring.recall import rows_needed
-from ndcore.scoring.resampling import Estimate, mean_with_interval, resampled_lines, share_with_interval
+from ndcore.scoring.resampling import (
+    Estimate,
+    mean_with_interval,
+    other_folds,
+    resampled_lines,
+    share_with_interval,
+)
 from ndcore.scoring.scores import row_outcomes, score_sets
 from ndcore.sets.decision import Decision
 
@@ -36,12 +42,8 @@ class Choice:
 
 
 def _checked_sets(post: Posteriors, need: Need, ordinal: bool) -> tuple[Bools, list[dict[str, float]]]:
-    sets, by_fold, split = np.empty(post.proba.shape, dtype=bool), [], post.split
-    for number in np.flatnonzero(np.bincount(split)):
-        held = split == number
-        others = (post.repeat == post.repeat[held.argmax()]) & ~held
-        if not others.any():
-            raise ValueError("Checking a choice of β takes at least two folds.")
+    sets, by_fold = np.empty(post.proba.shape, dtype=bool), []
+    for others, held in other_folds(post):
         sets[held] = need.solve(post.take(others), ordinal).sets(post.proba[held])
         by_fold.append(score_sets(sets[held], post.y[held]))
     return sets, by_fold
@@ -76,9 +78,8 @@ def choose(post: Posteriors, need: Need, ordinal: bool = False, seed: int = 0) -
 def too_rare(post: Posteriors, need: RecallNeed) -> list[int]:
     """The protected classes with too few rows to support the wanted recall."""
     rows = np.bincount(post.y, minlength=len(post.classes)) // post.repeats
-    return [
-        c for c in columns_of(need.protect, post.names) if rows[c] < rows_needed(need.recall, need.confidence)
-    ]
+    least = rows_needed(need.recall, need.confidence)
+    return [c for c in columns_of(need.protect, post.names) if rows[c] < least]
 
 
 def recall_obstacle(post: Posteriors, need: RecallNeed, decision: Decision) -> str | None:

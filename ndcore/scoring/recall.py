@@ -67,12 +67,14 @@ def covering_betas(proba: ArrayLike, y: ArrayLike) -> Floats:
     return np.concatenate(list(map_blocks(of_block, table.shape)))
 
 
+def conformal_value(scores: Floats, recall: float, confidence: float | None = None) -> float:
+    """The calibration score that covers new rows with probability ``recall``; ``inf`` if none does."""
+    m = conformal_rank(len(scores), recall, confidence)
+    return float(np.partition(scores, m - 1)[m - 1]) if m <= len(scores) else math.inf
+
+
 def _calibrate(betas: Floats, repeat: Ints, recall: float, confidence: float | None) -> float:
-    chosen = []
-    for number in np.unique(repeat):
-        own = betas[repeat == number]
-        m = conformal_rank(len(own), recall, confidence)
-        chosen.append(np.partition(own, m - 1)[m - 1] if m <= len(own) else math.inf)
+    chosen = [conformal_value(betas[repeat == number], recall, confidence) for number in np.unique(repeat)]
     return float(np.median(chosen)) if chosen else math.inf
 
 

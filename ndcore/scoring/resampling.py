@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Ints
+from ndcore.posteriors.table import Posteriors
 
 _BUNDLES = 1000
 
@@ -39,6 +40,17 @@ def share_with_interval(marked: ArrayLike, units: Ints, seed: int = 0) -> Estima
     if share.value in (0, 1):
         return Estimate(share.value, max(share.value - margin, 0), min(share.value + margin, 1))
     return share
+
+
+def other_folds(post: Posteriors) -> Iterator[tuple[Ints, Ints]]:
+    """For each fold, the other lines of its repeat and its own. They share no row and no group."""
+    for repeat in np.unique(post.repeat):
+        lines = np.flatnonzero(post.repeat == repeat)
+        fold = post.fold[lines]
+        if (fold == fold[0]).all():
+            raise ValueError("Tuning on some rows and scoring on others needs at least two folds.")
+        for number in np.unique(fold):
+            yield lines[fold != number], lines[fold == number]
 
 
 def resampled_lines(units: Ints, draws: int, seed: int = 0) -> Iterator[Ints]:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ndcore.arrays import Floats, Ints
 from ndcore.posteriors.table import Posteriors
+from ndcore.scoring.resampling import other_folds
 from ndcore.scoring.scores import brier_rows
-from ndcore.study.tuning import other_folds
 
 _FLOORS = (1e-12, 1e-6, 1e-3, 1e-2, 1e-1)
 _SAMPLE_CELLS, _SAMPLE_ROWS = 100_000, 1000

@@ -7,12 +7,15 @@ import pandas as pd
 
 from ndcore.arrays import Bools, Floats
 from ndcore.posteriors.table import Posteriors
+from ndcore.scoring.recall import conformal_value
+from ndcore.scoring.resampling import other_folds
 from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import sweep_nested
-from ndcore.sets.beta import NEVER, check_beta, format_beta
+from ndcore.sets.band import reject_cost
+from ndcore.sets.beta import NEVER, format_beta
 from ndcore.sets.fbeta import predict_sets
 from ndcore.sets.rules import RULES, rule_entries, rule_sets
-from ndcore.study.tuning import conformal_scores, conformal_value, other_folds, tune_lambda
+from ndcore.study.tuning import conformal_scores, tune_lambda
 
 CREDAL_TITLE = "Naive credal classifier"
 _SAMPLE_CELLS = 300_000
@@ -45,7 +48,7 @@ def held_out_sets(
     if rule == "fbeta":
         return predict_sets(post.proba, beta), f"β = {format_beta(beta)}"
     if rule == "chow":
-        cost = np.hypot(2**0.5, check_beta(beta)) ** -2
+        cost = reject_cost(beta)
         return rule_sets(post.proba, rule, 1 - cost if cost else np.inf), f"d = {cost:.3g}"
     if rule == "top":
         if top < 1 or top % 1:

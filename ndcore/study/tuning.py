@@ -1,28 +1,13 @@
 """Choosing a rule's value on some rows, to use it on others."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Floats, Ints
 from ndcore.posteriors.checks import check_proba, check_truth
-from ndcore.posteriors.table import Posteriors
-from ndcore.scoring.recall import conformal_rank
 from ndcore.scoring.sweep import sweep_nested
 from ndcore.sets.beta import NEVER, TIE
 from ndcore.sets.rules import rule_entries
-
-
-def other_folds(post: Posteriors) -> Iterator[tuple[Ints, Ints]]:
-    """For each fold, the other lines of its repeat and its own. They share no row and no group."""
-    for repeat in np.unique(post.repeat):
-        lines = np.flatnonzero(post.repeat == repeat)
-        fold = post.fold[lines]
-        if (fold == fold[0]).all():
-            raise ValueError("Tuning on some rows and scoring on others needs at least two folds.")
-        for number in np.unique(fold):
-            yield lines[fold != number], lines[fold == number]
 
 
 def tune_lambda(proba: Floats, y: Ints) -> float:
@@ -42,9 +27,3 @@ def conformal_scores(proba: ArrayLike, y: ArrayLike, rule: str) -> Floats:
         return np.where(entry < NEVER, entry + TIE, np.inf)
     # The running sum up to and including the true class, which must pass its entry point even if p is 0.
     return np.maximum(entry - TIE, 0) + np.maximum(table[true], 2 * TIE)
-
-
-def conformal_value(scores: Floats, recall: float) -> float:
-    """The value for ``rule_sets`` that covers new rows with probability ``recall``; ``inf`` if none does."""
-    m = conformal_rank(len(scores), recall)
-    return float(np.partition(scores, m - 1)[m - 1]) if m <= len(scores) else np.inf

@@ -5,10 +5,11 @@ import pytest
 from mapie.classification import SplitConformalClassifier
 
 import ndcore as nd
+from ndcore.scoring.recall import conformal_value
 from ndcore.scoring.sweep import sweep_nested
 from ndcore.sets.beta import reach
 from ndcore.sets.rules import RULES, rule_entries, rule_sets
-from ndcore.study.tuning import conformal_scores, conformal_value
+from ndcore.study.tuning import conformal_scores
 
 
 def by_rank(row):
