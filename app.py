@@ -13,17 +13,17 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
 # First, so that a worker loads scikit-learn while the server starts.
-from pages.ui.jobs import POOL, SERVER
+from pages.ui.jobs.waiting import POOL, SERVER
 
 # isort: split
-from pages.ui.lesson_panel import follow_lesson_link, lesson_panel
-from pages.ui.live import PLOTLY_ROUTE, component
-from pages.ui.settings import Settings, bound, settings
-from pages.ui.sidebar import sidebar
-from pages.ui.source import find_source
+from pages.ui.charts.live import PLOTLY_ROUTE, component
+from pages.ui.panels.lesson_panel import follow_lesson_link, lesson_panel
+from pages.ui.panels.sidebar import sidebar
+from pages.ui.state.settings import Settings, bound, settings
+from pages.ui.state.source import find_source
+from pages.ui.state.training import training_job
+from pages.ui.state.upload import accepted
 from pages.ui.text import section
-from pages.ui.training import training_job
-from pages.ui.upload import accepted
 
 
 class Page(NamedTuple):

@@ -8,7 +8,7 @@ from benchmarks.sets import conformalised
 from benchmarks.timing import print_table
 from ndcore.data.catalog import CATALOG
 from ndcore.data.labels import encode_labels
-from ndcore.posteriors.cross_validation import aligned_proba
+from ndcore.posteriors.training import aligned_proba
 
 SPLITS = 20
 RECALLS = (0.9, 0.95)

@@ -10,14 +10,14 @@ from ndcore.data.views import two_classes
 from ndcore.posteriors.two_classes import two_class_posteriors
 from ndcore.scenes.bands import band_scene
 from ndcore.scenes.scene import Scene
-from pages.ui.cache import cached
-from pages.ui.decision import decision_in_force, for_slider
-from pages.ui.live import live
-from pages.ui.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth_switch
-from pages.ui.settings import settings
-from pages.ui.source import Source
+from pages.ui.charts.live import live
+from pages.ui.forms.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth_switch
+from pages.ui.state.cache import cached
+from pages.ui.state.decision import decision_in_force, for_slider
+from pages.ui.state.settings import settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say
-from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 WHY = r"""
 Let η be the probability of +. Answering − alone is wrong with probability η, and + alone with probability 1 −

@@ -6,16 +6,16 @@ from ndcore.export.claims import limits_of_claim
 from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_details
 from ndcore.scoring.choice import Choice, changed_lines, merge_advice
 from ndcore.scoring.needs import RecallNeed
-from pages.ui.answers import show_rows
-from pages.ui.cache import cached
-from pages.ui.decision import checked_choice, decision_in_force, for_slider, slider_note
-from pages.ui.downloads import downloads
-from pages.ui.live import live
-from pages.ui.need_form import need_form
-from pages.ui.settings import change, settings
-from pages.ui.source import Source
+from pages.ui.charts.live import live
+from pages.ui.forms.need_form import need_form
+from pages.ui.panels.answers import show_rows
+from pages.ui.panels.downloads import downloads
+from pages.ui.state.cache import cached
+from pages.ui.state.decision import checked_choice, decision_in_force, for_slider, slider_note
+from pages.ui.state.settings import change, settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say, table
-from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 
 def _offer_merge(source: Source, held: HeldOut, need: RecallNeed) -> None:

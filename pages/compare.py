@@ -8,16 +8,16 @@ from ndcore.scoring.sweep import sweep
 from ndcore.sets.rules import RULES
 from ndcore.study.calibration import reliability
 from ndcore.study.rules import CREDAL_TITLE
-from pages.ui import contenders
-from pages.ui.cache import cached
-from pages.ui.decision import decision_in_force, for_slider
-from pages.ui.jobs import background
-from pages.ui.live import live, still
-from pages.ui.pool import Call
-from pages.ui.settings import bound, settings
-from pages.ui.source import Source
+from pages.ui.charts.live import live, still
+from pages.ui.jobs.pool import Call
+from pages.ui.jobs.waiting import background
+from pages.ui.panels import contenders
+from pages.ui.state.cache import cached
+from pages.ui.state.decision import decision_in_force, for_slider
+from pages.ui.state.settings import bound, settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say, section, table
-from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 RECALIBRATE = (
     "Soften or sharpen each model's probabilities to match how often they come true, fitted on the other "

@@ -15,14 +15,14 @@ from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.report import Report
 from ndcore.plots.counts import class_counts
 from ndcore.posteriors.reading import SAMPLE_NAME, PosteriorOptions, sample_probabilities
-from pages.ui.cache import cached
-from pages.ui.live import still
-from pages.ui.questions import dialect_form, explain, pick
-from pages.ui.reading_form import reading_form
-from pages.ui.settings import UPLOAD, settings
-from pages.ui.source import Source
+from pages.ui.charts.live import still
+from pages.ui.forms.questions import dialect_form, explain, pick
+from pages.ui.forms.reading_form import reading_form
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import UPLOAD, settings
+from pages.ui.state.source import Source
+from pages.ui.state.upload import HELD_OUT, Upload, accepted, take_file
 from pages.ui.text import say, table
-from pages.ui.upload import HELD_OUT, Upload, accepted, take_file
 
 CONTENTS = {False: "A table to learn from", True: "Probabilities from my own model"}
 PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30

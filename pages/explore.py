@@ -10,15 +10,15 @@ from ndcore.scenes.scene import Scene, percent
 from ndcore.scoring.together import Together, answered_together
 from ndcore.sets.decision import Decision
 from ndcore.sets.naming import say_set
-from pages.ui.answers import show_rows
-from pages.ui.cache import cached
-from pages.ui.decision import decision_in_force, for_slider, slider_note
-from pages.ui.downloads import downloads
-from pages.ui.live import Click, live
-from pages.ui.settings import settings, showing
-from pages.ui.source import Source
+from pages.ui.charts.live import Click, live
+from pages.ui.panels.answers import show_rows
+from pages.ui.panels.downloads import downloads
+from pages.ui.state.cache import cached
+from pages.ui.state.decision import decision_in_force, for_slider, slider_note
+from pages.ui.state.settings import settings, showing
+from pages.ui.state.source import Source
+from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say, table
-from pages.ui.training import HeldOut, caveats, held_out, provenance
 
 HOW = r"""
 A classifier gives each class a probability. Instead of always naming the likeliest class, it may name several

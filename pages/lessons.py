@@ -7,13 +7,13 @@ import streamlit as st
 
 from ndcore.scenes.blobs import BLOBS, blob_map, blob_scene, percentages_at, whole_percentages
 from ndcore.sets.decision import Decision
-from pages.ui.cache import cached
-from pages.ui.course import LESSONS
-from pages.ui.decision import for_slider
-from pages.ui.lesson_panel import lesson_link
-from pages.ui.live import Click, live
-from pages.ui.settings import settings, showing
-from pages.ui.source import Source
+from pages.ui.charts.live import Click, live
+from pages.ui.panels.course import LESSONS
+from pages.ui.panels.lesson_panel import lesson_link
+from pages.ui.state.cache import cached
+from pages.ui.state.decision import for_slider
+from pages.ui.state.settings import settings, showing
+from pages.ui.state.source import Source
 
 
 def _playground() -> None:

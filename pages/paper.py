@@ -13,10 +13,10 @@ from ndcore.scenes import paper
 from ndcore.study.claims import check_claims
 from ndcore.study.published import TABLES
 from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
-from pages.ui.cache import cached
-from pages.ui.jobs import background
-from pages.ui.live import still
-from pages.ui.source import Source
+from pages.ui.charts.live import still
+from pages.ui.jobs.waiting import background
+from pages.ui.state.cache import cached
+from pages.ui.state.source import Source
 from pages.ui.text import say, section, table
 
 MARKS = {"supported": "✓", "partly supported": "≈", "not supported": "✗", "not tested": "–"}

@@ -10,6 +10,7 @@ from ndcore.arrays import Floats
 from ndcore.data.dataset import Dataset
 from ndcore.data.reading.new_rows import NewRows, read_new_rows
 from ndcore.data.reading.options import ReadOptions
+from ndcore.data.reshaping import merged_labels
 from ndcore.export.tables import answer_table
 from ndcore.learners.registry import LEARNERS
 from ndcore.posteriors.checks import normalised
@@ -20,17 +21,17 @@ from ndcore.scenes.one_row import row_scene
 from ndcore.scenes.predict import say_calibration, say_estimate, say_given
 from ndcore.scoring.needs import RecallNeed
 from ndcore.sets.decision import Decision
-from pages.ui.cache import cached
-from pages.ui.decision import decision_in_force, for_slider, slider_note, stated_need
-from pages.ui.downloads import downloads, table_buttons
-from pages.ui.jobs import background
-from pages.ui.live import live
-from pages.ui.new_rows import new_rows
-from pages.ui.settings import change, settings
-from pages.ui.source import Source
+from pages.ui.charts.live import live
+from pages.ui.forms.new_rows import new_rows
+from pages.ui.forms.typed_row import typed_row
+from pages.ui.jobs.waiting import background
+from pages.ui.panels.downloads import downloads, table_buttons
+from pages.ui.state.cache import cached
+from pages.ui.state.decision import decision_in_force, for_slider, slider_note, stated_need
+from pages.ui.state.settings import change, settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import ask_if_slow, held_out, training_seconds
 from pages.ui.text import say, section
-from pages.ui.training import ask_if_slow, held_out, training_seconds
-from pages.ui.typed_row import typed_row
 
 MOST_SHOWN = 1000
 
@@ -83,7 +84,11 @@ def _uploaded(source: Source, predictor: Predictor) -> None:
     def probabilities(rows: NewRows) -> Floats:
         proba = predictor.proba(rows.X)
         merged = not isinstance(content, Dataset) and source.recipe.merge
-        return merge_columns(proba, source.original_names, source.recipe.merge) if merged else proba
+        return (
+            merge_columns(proba, merged_labels(source.original_names, source.recipe.merge)[1])
+            if merged
+            else proba
+        )
 
     found = new_rows(source.key, read)
     if not found:

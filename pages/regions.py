@@ -15,13 +15,13 @@ from ndcore.scenes.maps import REGION_SIDE, region_scene, set_scene, set_side, t
 from ndcore.scenes.scene import Scene
 from ndcore.scenes.uses import describe_use
 from ndcore.sets.decision import Decision
-from pages.ui.decision import decision_in_force, for_slider, slider_note
-from pages.ui.jobs import background
-from pages.ui.live import live, still
-from pages.ui.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth_switch
-from pages.ui.playground import ACTIONS, Playground, axis_controls, playground
-from pages.ui.settings import bound, settings
-from pages.ui.source import Source
+from pages.ui.charts.live import live, still
+from pages.ui.forms.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth_switch
+from pages.ui.forms.playground import ACTIONS, Playground, axis_controls, playground
+from pages.ui.jobs.waiting import background
+from pages.ui.state.decision import decision_in_force, for_slider, slider_note
+from pages.ui.state.settings import bound, settings
+from pages.ui.state.source import Source
 from pages.ui.text import say, section, table
 
 USES = {

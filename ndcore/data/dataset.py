@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ndcore.arrays import Ints
+from ndcore.data.labels import encode_labels, is_ordered
 
 if TYPE_CHECKING:
     from ndcore.data.reading.report import Report
@@ -15,10 +16,23 @@ if TYPE_CHECKING:
 class Dataset:
     """Features and labels, row for row.
 
-    ``X`` holds only the columns to learn from: numbers as numbers, words as strings or categoricals, and
-    ordered words as ordered categoricals. ``y`` is an ordered categorical when the classes have an order.
-    ``groups`` names the patient, speaker or other unit that each row belongs to. A data set read from a
-    file also has each row's line there, counted from 1, in ``lines``, and a ``report`` of how it was read.
+    Parameters
+    ----------
+    X : DataFrame
+        The columns to learn from: numbers, and categories as strings or (ordered) categoricals.
+    y : Series
+        Each row's class. It is an ordered categorical when the classes have an order.
+    groups : Series, optional
+        The patient, speaker or other group that each row belongs to.
+    name : str
+        What reports call the table.
+    lines, report : optional
+        For a file, each row's line there, counted from 1, and how it was read.
+
+    Examples
+    --------
+    >>> Dataset(pd.DataFrame({"size": [1.5, 2.5]}), pd.Series(["10", "9"])).names
+    ['9', '10']
     """
 
     X: pd.DataFrame
@@ -29,6 +43,11 @@ class Dataset:
     report: "Report | None" = None
 
     @property
+    def names(self) -> list[str]:
+        """The classes as text, in the order that tables and charts show them."""
+        return [str(label) for label in encode_labels(self.y)[0]]
+
+    @property
     def ordered(self) -> bool:
         """Whether the classes have an order, so that intervals make sense."""
-        return isinstance(self.y.dtype, pd.CategoricalDtype) and bool(self.y.dtype.ordered)
+        return is_ordered(self.y)

@@ -8,36 +8,81 @@ import pandas as pd
 
 from ndcore.arrays import Ints, Labels
 from ndcore.data.dataset import Dataset
-from ndcore.data.labels import encode_labels
+from ndcore.data.labels import MERGED, columns_of, encode_labels
+from ndcore.data.order import content_order
 from ndcore.data.samples import rank_in_class
 
 
-def merged_labels(classes: Labels | Sequence[str], merge: Sequence[object]) -> tuple[list[str], Ints]:
-    """The class names after joining ``merge`` into one, and the new position of each old class."""
-    names = [str(label) for label in classes]
-    joined = np.isin(names, [str(label) for label in merge])
-    if joined.sum() != len(merge) or not 2 <= len(merge) < len(names):
-        raise ValueError(f"Merge two or more classes, but not all, of: {', '.join(names[:20])}.")
-    name = " + ".join(np.array(names)[joined])
-    position, kept = pd.factorize(np.where(joined, name, np.array(names, dtype=object)))
-    return list(kept), position
+def merged_labels(classes: Labels | Sequence[str], names: Sequence[object]) -> tuple[list[str], Ints, bool]:
+    """The classes once ``names`` are one, each old class's new position, and whether they were neighbours."""
+    labels = np.array([str(label) for label in classes], dtype=object)
+    joined = sorted(set(columns_of(names, list(labels))))
+    if not 2 <= len(joined) < len(labels):
+        raise ValueError(f"Merge two or more classes, but not all, of: {', '.join(labels[:20])}.")
+    if (merged := MERGED.join(labels[joined])) in labels:
+        raise ValueError(f"There is already a class named {merged!r}. Rename it, or merge it too.")
+    labels[joined] = merged
+    position, kept = pd.factorize(labels)
+    return list(kept), position, joined[-1] - joined[0] < len(joined)
 
 
-def merge_classes(data: Dataset, merge: Sequence[object]) -> Dataset:
-    """The same rows, with the classes in ``merge`` as one class named "a + b"."""
+def merge_classes(data: Dataset, names: Sequence[object]) -> Dataset:
+    """Make one class, named "a + b", of several.
+
+    Parameters
+    ----------
+    data : Dataset
+        The table.
+    names : list
+        The classes to merge. Ordered classes keep their order only if these are neighbours.
+
+    Returns
+    -------
+    Dataset
+        The same rows with the new labels.
+
+    Examples
+    --------
+    >>> from ndcore import load_dataset
+    >>> sorted(set(merge_classes(load_dataset("vehicle"), ["opel", "saab"]).y))
+    ['bus', 'opel + saab', 'van']
+    """
     classes, codes = encode_labels(data.y)
-    names, position = merged_labels(classes, merge)
-    labels = pd.Categorical.from_codes(position[codes], names, ordered=data.ordered)
+    kept, position, neighbours = merged_labels(classes, names)
+    labels = pd.Categorical.from_codes(position[codes], kept, ordered=data.ordered and neighbours)
     return replace(data, y=pd.Series(labels, data.y.index, name=data.y.name))
 
 
 def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
-    """About ``size`` random rows in their own order, with classes in proportion and at least two of each."""
+    """Take a random sample of the rows, with the classes in proportion and at least two rows of each.
+
+    Parameters
+    ----------
+    data : Dataset
+        The table.
+    size : int
+        About how many rows to take.
+    seed : int
+        The same seed gives the same rows, however the table is sorted.
+
+    Returns
+    -------
+    Dataset
+        The rows in their own order.
+
+    Examples
+    --------
+    >>> from ndcore import load_dataset
+    >>> sample_rows(load_dataset("iris"), 30).X.shape
+    (30, 4)
+    """
+    if size < 1 or seed < 0:
+        raise ValueError(f"A sample's size must be 1 or more and its seed 0 or more, not {size} and {seed}.")
     if size >= len(data.y):
         return data
     codes = encode_labels(data.y)[1]
     wanted = np.maximum(np.round(np.bincount(codes) * size / len(codes)), 2)
-    order = np.random.default_rng(seed).permutation(len(codes))
+    order = np.random.default_rng(seed).permutation(content_order(data.X, data.y, data.groups))
     rank = rank_in_class(codes[order])
     rows = np.sort(order[rank < wanted[codes[order]]])
     return replace(

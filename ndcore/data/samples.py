@@ -5,7 +5,9 @@ import pandas as pd
 
 from ndcore.arrays import Bools, Ints
 from ndcore.data.dataset import Dataset
+from ndcore.data.folds import number_units
 from ndcore.data.labels import encode_labels
+from ndcore.data.order import content_order
 
 
 def stratified_sample(codes: Ints, size: int, rng: np.random.Generator) -> Ints:
@@ -26,13 +28,13 @@ def held_out_rows(data: Dataset, share: float = 0.3, seed: int = 0) -> Bools:
     codes = encode_labels(data.y)[1]
     counts = np.bincount(codes)
     rng = np.random.default_rng(seed)
-    held = np.zeros(len(codes), dtype=bool)
+    held, order = np.zeros(len(codes), dtype=bool), content_order(data.X, data.y, data.groups)
     if data.groups is None:
-        order = rng.permutation(len(codes))
+        order = rng.permutation(order)
         wanted = np.minimum(np.maximum(np.round(share * counts), 1), counts - 1)
         held[order] = rank_in_class(codes[order]) < wanted[codes[order]]
     else:
-        held = _held_out_groups(pd.factorize(data.groups, use_na_sentinel=False)[0], codes, share, rng)
+        held = _held_out_groups(number_units(order, data.groups), codes, share, rng)
     if not held.any():
         unit = "row" if data.groups is None else "group"
         raise ValueError(

@@ -10,8 +10,9 @@ from sklearn.utils import _safe_indexing, indexable
 
 from ndcore.arrays import Bools, Ints
 from ndcore.estimators.nondeterministic import SetClassifier
-from ndcore.posteriors.cross_validation import cross_val_posteriors, seeded_learner
+from ndcore.posteriors.cross_validation import cross_val_posteriors
 from ndcore.posteriors.table import Posteriors
+from ndcore.posteriors.training import seeded_learner
 from ndcore.scoring.choice import recall_obstacle
 from ndcore.scoring.needs import RecallNeed, columns_of
 from ndcore.scoring.recall import rows_needed

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.labels import encode_labels
 from ndcore.learners.registry import make_learner
-from ndcore.posteriors.cross_validation import aligned_proba
+from ndcore.posteriors.training import aligned_proba
 from ndcore.sets.beta import check_beta
 from ndcore.sets.fbeta import predict_sets
 

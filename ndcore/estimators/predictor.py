@@ -5,7 +5,7 @@ from typing import Any
 from ndcore.data.dataset import Dataset
 from ndcore.estimators.calibrated import CalibratedSetClassifier
 from ndcore.estimators.nondeterministic import NondeterministicClassifier
-from ndcore.posteriors.cross_validation import seeded_learner
+from ndcore.posteriors.training import seeded_learner
 from ndcore.scoring.needs import RecallNeed
 
 

@@ -6,24 +6,48 @@ from typing import TypeVar
 
 import numpy as np
 
-from ndcore.arrays import Floats, Labels
+from ndcore.arrays import Floats, Ints
 from ndcore.data.reshaping import merged_labels
 from ndcore.posteriors.table import Posteriors
 
 P = TypeVar("P", bound=Posteriors)
 
 
-def merge_columns(proba: Floats, classes: Labels | Sequence[str], merge: Sequence[object]) -> Floats:
-    """``proba`` with the columns of the classes in ``merge`` added up."""
-    position = merged_labels(classes, merge)[1]
+def merge_columns(proba: Floats, position: Ints) -> Floats:
+    """``proba`` with the columns that share a new ``position`` added up."""
     joined = np.bincount(position).argmax()
     merged = proba.take(np.unique(position, return_index=True)[1], axis=1)
     merged[:, joined] = proba[:, position == joined].sum(axis=1)
     return merged
 
 
-def merge_posteriors(post: P, merge: Sequence[object]) -> P:
-    """The same rows, with the classes in ``merge`` as one class named "a + b"."""
-    names, position = merged_labels(post.classes, merge)
-    proba = merge_columns(post.proba, post.classes, merge)
-    return replace(post, proba=proba, y=position[post.y], classes=np.array(names, dtype=object))
+def merge_posteriors(post: P, names: Sequence[object]) -> P:
+    """Make one class, named "a + b", of several, by adding up their probabilities.
+
+    Parameters
+    ----------
+    post : Posteriors
+        The held-out probabilities.
+    names : list
+        The classes to merge. Ordered classes keep their order only if these are neighbours.
+
+    Returns
+    -------
+    Posteriors
+        The same rows with fewer columns.
+
+    Examples
+    --------
+    >>> from ndcore import read_posteriors
+    >>> post = read_posteriors(b"truth,p(a),p(b),p(c)\\na,.5,.25,.25\\nb,0,1,0\\nc,0,0,1\\n")
+    >>> merge_posteriors(post, ["a", "c"]).proba[0].tolist()
+    [0.75, 0.25]
+    """
+    kept, position, neighbours = merged_labels(post.classes, names)
+    return replace(
+        post,
+        proba=merge_columns(post.proba, position),
+        y=position[post.y],
+        classes=np.array(kept, dtype=object),
+        ordered=post.ordered and neighbours,
+    )

@@ -7,9 +7,10 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from ndcore.arrays import Floats, Ints, Labels
-from ndcore.data.folds import stratified_folds
+from ndcore.arrays import Floats, Ints
+from ndcore.data.folds import assign_folds
 from ndcore.data.labels import encode_labels
+from ndcore.data.order import content_order
 from ndcore.data.reading import limits
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import OptionError, listing
@@ -77,12 +78,11 @@ class PosteriorReport(Report):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FilePosteriors(Posteriors):
-    """Posteriors from a file, with each row's line there. ``ordered`` says if the classes have an order."""
+    """Posteriors from a file, with each row's line there, and a ``report`` of how it was read."""
 
     name: str
     lines: Ints = field(metadata={"per_row": True})
     report: PosteriorReport
-    ordered: bool
 
 
 def read_posteriors(
@@ -173,7 +173,7 @@ def build_posteriors(table: Table, options: PosteriorOptions | None = None) -> F
         y=y,
         classes=np.array(classes, dtype=object),
         row=np.arange(len(y)),
-        fold=_folds(y, groups),
+        fold=assign_folds(content_order(proba, y, groups), y, FOLDS, 1, groups, 0)[0],
         repeat=np.zeros(len(y), dtype=np.intp),
         groups=groups,
         name=table.stem,
@@ -207,15 +207,8 @@ def arrange(
     values: Floats, match: Mapping[str, str], classes: list[str], scale: Scale, lines: Ints
 ) -> Floats:
     """Probabilities in the order of ``classes``, from values in the order of ``match``."""
-    proba = to_probabilities(values, scale, lines, list(match))
-    given = list(dict.fromkeys([*match.values(), *classes]))
+    # Sums round differently in another order, so the file's order of columns is dropped first.
+    columns = sorted(match, key=match.__getitem__)
+    proba = to_probabilities(values[:, pd.Index(list(match)).get_indexer(columns)], scale, lines, columns)
+    given = list(dict.fromkeys([*sorted(match.values()), *classes]))
     return np.ascontiguousarray(proba[:, pd.Index(given).get_indexer(pd.Index(classes))])
-
-
-def _folds(y: Ints, groups: Labels | None) -> Ints:
-    """Parts of the rows to show the spread over, and to tune on some and score on others."""
-    if groups is None:
-        return stratified_folds(y, min(FOLDS, len(y)), np.random.default_rng(0))
-    from ndcore.posteriors.cross_validation import assign_folds  # Imports scikit-learn.
-
-    return assign_folds(y, min(FOLDS, len(pd.unique(groups)), max(np.bincount(y).max(), 2)), 1, groups, 0)[0]

@@ -1,23 +1,49 @@
 """The table of held-out probabilities that every set, score and choice is computed from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
+from ndcore.data.order import content_order
 
+HeldOut: TypeAlias = Literal["folds", "unseen", "trained"]
 _PER_ROW = {"per_row": True}
 
 
 @dataclass(frozen=True, eq=False)
 class Posteriors:
-    """One line for each row of the data and each repeat of the cross-validation.
+    """Held-out probabilities: one line for each tested row and each repeat of the test.
 
-    ``proba`` has one column for each of ``classes``, and ``y`` is the column of the true class. ``row`` is
-    the position in the data, and ``fold`` and ``repeat`` say when it was held out. ``discriminant`` is the
-    learner's decision value for ``classes[1]``, with two classes only. ``untrained`` names the classes that
-    some training fold lacked, and that therefore have probability 0 there. ``seconds`` is the mean time of
-    one fold.
+    Parameters
+    ----------
+    proba, classes : array
+        The probabilities, and the class of each of their columns.
+    y : array
+        The column of each line's true class.
+    row, fold, repeat : array
+        Each line's position in the data, and when it was held out.
+    groups, discriminant : array, optional
+        Each line's group and, with two classes, the learner's decision value for the second.
+    untrained : tuple of str
+        The classes that some training part lacked, and that have probability 0 there.
+    seconds : float
+        The mean time of one fold.
+    ordered : bool
+        Whether the classes have an order.
+    held_out : {"folds", "unseen", "trained"}, optional
+        Whether the lines come from cross-validation, from one model that never saw the rows, or from one
+        that was trained on them. None means that nobody has said.
+
+    Examples
+    --------
+    >>> import ndcore as nd
+    >>> iris = nd.load_dataset("iris")
+    >>> post = nd.cross_val_posteriors("logistic", iris.X, iris.y)
+    >>> post.proba.shape, post.folds, post.held_out
+    ((150, 3), 10, 'folds')
     """
 
     proba: Floats = field(metadata=_PER_ROW)
@@ -30,11 +56,17 @@ class Posteriors:
     discriminant: Floats | None = field(default=None, metadata=_PER_ROW)
     untrained: tuple[str, ...] = ()
     seconds: float = 0.0
+    ordered: bool = False
+    held_out: HeldOut | None = None
 
     @property
     def names(self) -> list[str]:
         """The classes as text."""
         return [str(label) for label in self.classes]
+
+    @property
+    def folds(self) -> int:
+        return int(self.fold.max()) + 1
 
     @property
     def repeats(self) -> int:
@@ -46,16 +78,40 @@ class Posteriors:
         return len(self.y) // self.repeats
 
     @property
+    def counts(self) -> Ints:
+        """The number of lines of each class."""
+        return np.bincount(self.y, minlength=len(self.classes))
+
+    @property
+    def accuracy(self) -> float:
+        """How often the likeliest class is the true one."""
+        return float(np.mean(self.proba.argmax(axis=1) == self.y))
+
+    @property
     def split(self) -> Ints:
         """A number for each pair of repeat and fold."""
-        return self.repeat * (int(self.fold.max()) + 1) + self.fold
+        return self.repeat * self.folds + self.fold
 
     @property
     def units(self) -> Ints:
-        """A number for each independent unit (the group if there are any, else the row), to resample by."""
+        """A number for each independent unit: the group if there are any, and else the row."""
         return np.unique(self.row if self.groups is None else self.groups, return_inverse=True)[1]
 
-    def take(self, lines: Ints | Bools) -> "Posteriors":
+    def take(self, lines: Ints | Bools) -> Self:
         """The same table with only these lines."""
         per_row = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata}
         return replace(self, **{name: value[lines] for name, value in per_row.items() if value is not None})
+
+    def shuffled(self) -> Self:
+        """The lines in an order that looks random, and does not depend on how the data was sorted."""
+        return self.take(content_order(self.proba, self.y, self.groups))
+
+    def other_folds(self) -> Iterator[tuple[Ints, Ints]]:
+        """For each fold, the other lines of its repeat and its own. They share no row and no group."""
+        for repeat in np.unique(self.repeat):
+            lines = np.flatnonzero(self.repeat == repeat)
+            fold = self.fold[lines]
+            if (fold == fold[0]).all():
+                raise ValueError("Tuning on some rows and scoring on others needs at least two folds.")
+            for number in np.unique(fold):
+                yield lines[fold != number], lines[fold == number]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ndcore.arrays import Floats
 from ndcore.data.points import Points
-from ndcore.posteriors.cross_validation import aligned_proba, seeded_learner
+from ndcore.posteriors.training import aligned_proba, seeded_learner
 from ndcore.regions.estimator import UncertaintyRegions
 from ndcore.regions.query import query_effect
 from ndcore.regions.results import RegionMap

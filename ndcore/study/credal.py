@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools, Ints
 from ndcore.data.labels import encode_labels
+from ndcore.data.order import take_rows
 from ndcore.estimators.credal import NaiveCredalClassifier
-from ndcore.posteriors.cross_validation import take_rows
 from ndcore.posteriors.table import Posteriors
 
 
@@ -28,7 +28,7 @@ def fold_credal_sets(X: Any, codes: Ints, held: Ints) -> Bools:
 def credal_sets(X: Any, y: ArrayLike, post: Posteriors) -> Bools:
     """One set for each line of ``post``, which was cross-validated on ``X`` and ``y``, on the same folds."""
     _, codes = encode_labels(y)
-    if len(codes) != post.n_rows or not np.array_equal(codes[post.row], post.y):
+    if len(codes) <= post.row.max() or not np.array_equal(codes[post.row], post.y):
         raise ValueError("The probabilities were not cross-validated on this table.")
     sets, split = np.empty(post.proba.shape, dtype=bool), post.split
     for number in np.unique(split):

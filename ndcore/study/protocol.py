@@ -8,9 +8,11 @@ import pandas as pd
 from sklearn.base import clone
 
 from ndcore.arrays import Ints
+from ndcore.data.order import take_rows
 from ndcore.learners.registry import make_learner
 from ndcore.learners.search import SEARCH_FOLDS, SEARCH_REPEATS
-from ndcore.posteriors.cross_validation import aligned_proba, cross_val_posteriors, take_rows
+from ndcore.posteriors.cross_validation import cross_val_posteriors
+from ndcore.posteriors.training import aligned_proba
 from ndcore.scoring.scores import brier_rows, score_sets
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.fbeta import predict_sets

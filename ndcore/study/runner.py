@@ -15,8 +15,10 @@ import ndcore
 from ndcore.arrays import Ints
 from ndcore.data.catalog import load_dataset
 from ndcore.data.dataset import Dataset
+from ndcore.data.folds import assign_folds
 from ndcore.data.labels import encode_labels
-from ndcore.posteriors.cross_validation import Cancelled, assign_folds
+from ndcore.data.order import content_order
+from ndcore.posteriors.cross_validation import Cancelled
 from ndcore.study.checkpoints import code_digest, digest, fingerprint, load_fold, save_fold
 from ndcore.study.protocol import paper_learner, score_fold
 from ndcore.study.published import dataset_kind
@@ -134,7 +136,8 @@ def _plan(
         raise ValueError(f"{data.name} needs at least two classes with two rows or more. Check its target.")
     seed = settings["seed"]
     groups = data.groups.to_numpy() if settings["grouped"] and data.groups is not None else None
-    assigned = assign_folds(codes, settings["folds"], settings["repeats"], groups, seed)
+    order = content_order(data.X, data.y, groups)
+    assigned = assign_folds(order, data.y, settings["folds"], settings["repeats"], groups, seed)
     held = [np.flatnonzero(of == fold) for of in assigned for fold in np.unique(of)]
     content, runs = [fingerprint(data.X, codes), code_digest()], []
     for name in dict.fromkeys(learners):

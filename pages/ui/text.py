@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from ndcore.scenes.scene import SCORES
-from pages.ui.jobs import Unready
+from pages.ui.jobs.waiting import Unready
 
 Tone = Literal["lead", "plain", "small", "info", "warning", "error"]
 _MEANINGS = dict(SCORES.values())

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.ui.course import LESSONS
+from pages.ui.panels.course import LESSONS
 
 PATHS = [
     "/",

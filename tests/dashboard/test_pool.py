@@ -3,8 +3,8 @@ import time
 import numpy as np
 import pytest
 
-from pages.ui.cache import Cache
-from pages.ui.pool import CORES, PER_VISITOR, Pool
+from pages.ui.jobs.pool import CORES, PER_VISITOR, Pool
+from pages.ui.state.cache import Cache
 
 
 @pytest.fixture

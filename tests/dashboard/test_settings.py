@@ -1,6 +1,6 @@
 import math
 
-from pages.ui.settings import UPLOAD, Settings
+from pages.ui.state.settings import UPLOAD, Settings
 
 
 def test_settings_survive_the_url_exactly():

@@ -117,11 +117,10 @@ def test_held_out_rows_do_not_shape_the_plane(columns):
     iris = load_dataset("iris")
     X = iris.X.mask(np.random.default_rng(0).random(iris.X.shape) < 0.1)
     features = columns and list(X.columns[columns])
-    changed = X.copy()
-    changed[held_out_rows(iris)] *= 100
-    first, second = (plane_view(Dataset(table, iris.y), features) for table in (X, changed))
-    np.testing.assert_array_equal(first.X_train, second.X_train)
-    assert np.bincount(first.y_test).tolist() == [15, 15, 15]
+    data = Dataset(X, iris.y)
+    view, training = plane_view(data, features), X[~held_out_rows(data)]
+    np.testing.assert_allclose(view.plane.transform(X), fit_plane(training, features).transform(X))
+    assert np.bincount(view.y_test).tolist() == [15, 15, 15]
 
 
 @pytest.mark.parametrize("name", CATALOG)

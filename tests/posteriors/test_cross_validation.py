@@ -13,7 +13,7 @@ IRIS = nd.load_dataset("iris")
 
 
 def test_equals_scikit_learn_on_the_same_stratified_folds():
-    post = nd.cross_val_posteriors(GaussianNB(), IRIS.X, IRIS.y)
+    post = nd.cross_val_posteriors(GaussianNB(), IRIS.X, IRIS.y, folds=5, repeats=2)
     assert post.proba.shape == (300, 3)
     assert (pd.crosstab(post.split, post.y) == 10).all(axis=None)
     assert (post.fold[:150] != post.fold[150:]).any()
@@ -110,7 +110,7 @@ def test_progress_and_cancellation():
         ({"y": IRIS.y.where(IRIS.y.index != 7)}, "Row 7 has no label"),
         ({"folds": 1}, "folds"),
         ({"repeats": 0}, "repeats"),
-        ({"groups": np.arange(150) % 3}, "3 groups"),
+        ({"groups": np.zeros(150)}, "2 groups"),
     ],
 )
 def test_bad_input_names_its_cause(change, message):

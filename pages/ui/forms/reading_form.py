@@ -11,10 +11,10 @@ from ndcore.data.reading.options import Kind
 from ndcore.data.reading.table import Table
 from ndcore.posteriors.reading import FilePosteriors
 from ndcore.posteriors.reading_scale import SCALES
-from pages.ui.questions import Store, pick
-from pages.ui.settings import showing
+from pages.ui.forms.questions import Store, pick
+from pages.ui.state.settings import showing
+from pages.ui.state.upload import Upload
 from pages.ui.text import say
-from pages.ui.upload import Upload
 
 _YES_NO = {None: "Ask if it occurs", True: "Yes", False: "No"}
 

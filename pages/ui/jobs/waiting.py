@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.ui.pool import Call, Job, Pool
+from pages.ui.jobs.pool import Call, Job, Pool
 
 SERVER = "server"
 # Waiting this long keeps the old picture in place, where a progress bar would only flash.

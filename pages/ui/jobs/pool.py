@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import ndcore
-from pages.ui.cache import Cache
+from pages.ui.state.cache import Cache
 
 CORES = os.cpu_count() or 1
 WARM = 2

@@ -12,10 +12,10 @@ from ndcore.export.tables import EXCEL_ROWS, held_out_table, to_csv, to_excel
 from ndcore.plots.stops import stops_with
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.decision import Decision
-from pages.ui.decision import stated_need
-from pages.ui.settings import settings
-from pages.ui.source import Source
-from pages.ui.training import HeldOut
+from pages.ui.state.decision import stated_need
+from pages.ui.state.settings import settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import HeldOut
 
 _button = partial(st.download_button, on_click="ignore", icon=":material/download:")
 

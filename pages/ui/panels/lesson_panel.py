@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui.course import LESSONS
-from pages.ui.settings import Settings, change, settings
+from pages.ui.panels.course import LESSONS
+from pages.ui.state.settings import Settings, change, settings
 
 
 def follow_lesson_link() -> None:

@@ -5,10 +5,10 @@ import streamlit as st
 from ndcore.data.catalog import CATALOG
 from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
-from pages.ui.settings import UPLOAD, bound, change, settings, showing
-from pages.ui.source import Source
+from pages.ui.state.settings import UPLOAD, bound, change, settings, showing
+from pages.ui.state.source import Source
+from pages.ui.state.upload import accepted
 from pages.ui.text import say
-from pages.ui.upload import accepted
 
 SHORTCUTS = ("vehicle", "yeast", "vowel")
 

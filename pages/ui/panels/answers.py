@@ -8,7 +8,7 @@ from ndcore.arrays import Bools, Ints
 from ndcore.data.dataset import Dataset
 from ndcore.posteriors.table import Posteriors
 from ndcore.sets.naming import say_sets
-from pages.ui.source import Source
+from pages.ui.state.source import Source
 
 MOST_ROWS = 500
 MOST_COLUMNS = 30

@@ -15,9 +15,9 @@ from ndcore.data.toys import TOYS, make_toy
 from ndcore.export.recipe import Recipe
 from ndcore.posteriors.merging import merge_posteriors
 from ndcore.posteriors.reading import FilePosteriors
-from pages.ui.cache import cached
-from pages.ui.settings import UPLOAD, Settings
-from pages.ui.upload import Upload
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import UPLOAD, Settings
+from pages.ui.state.upload import Upload
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ import streamlit as st
 
 from ndcore.learners.registry import LEARNERS
 from ndcore.posteriors.reading import FilePosteriors
-from pages.ui.jobs import release, submit
-from pages.ui.questions import explain
-from pages.ui.settings import bound, settings
-from pages.ui.source import Source
+from pages.ui.forms.questions import explain
+from pages.ui.jobs.waiting import release, submit
+from pages.ui.state.settings import bound, settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import SLOW_SECONDS, HeldOut, held_out, training_job, training_seconds
+from pages.ui.state.upload import Upload, take_file
 from pages.ui.text import say, section
-from pages.ui.training import SLOW_SECONDS, HeldOut, held_out, training_job, training_seconds
-from pages.ui.upload import Upload, take_file
 
 MOST_FILES = 7
 QUICK = ("logistic", "nb", "forest")

@@ -8,10 +8,10 @@ import streamlit as st
 from ndcore.data.dataset import Dataset
 from ndcore.learners.registry import LEARNERS, estimate_seconds
 from ndcore.posteriors.table import Posteriors
-from pages.ui.jobs import Unready, background, release, started
-from pages.ui.pool import CORES, Call
-from pages.ui.settings import change
-from pages.ui.source import Source
+from pages.ui.jobs.pool import CORES, Call
+from pages.ui.jobs.waiting import Unready, background, release, started
+from pages.ui.state.settings import change
+from pages.ui.state.source import Source
 from pages.ui.text import say
 
 SLOW_SECONDS = 90

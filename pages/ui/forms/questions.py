@@ -9,7 +9,7 @@ from ndcore.data.reading.errors import Ambiguity, OptionError
 from ndcore.data.reading.files import ENCODINGS
 from ndcore.data.reading.grid import Dialect
 from ndcore.data.reading.options import SEPARATORS, ReadOptions
-from pages.ui.settings import showing
+from pages.ui.state.settings import showing
 from pages.ui.text import say
 
 Store = Callable[..., None]

@@ -6,8 +6,8 @@ import streamlit as st
 
 from ndcore.scenes.scene import SCORES
 from ndcore.scoring.search import SEARCHED
-from pages.ui.settings import bound, settings
-from pages.ui.source import Source
+from pages.ui.state.settings import bound, settings
+from pages.ui.state.source import Source
 
 WAYS = {"recall": "Rarely miss", "budget": "Limit the work", "cost": "Weigh the costs", "score": "Best score"}
 BUDGETS = {"size": "Classes a case, on average", "share": "Share of cases with several classes"}

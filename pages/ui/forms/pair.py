@@ -10,10 +10,10 @@ from ndcore.data.labels import encode_labels
 from ndcore.data.toys import TOYS
 from ndcore.data.views import closest_classes
 from ndcore.plots.theme import GREY, class_colour
-from pages.ui.cache import cached
-from pages.ui.settings import bound, settings
-from pages.ui.sidebar import data_shortcuts
-from pages.ui.source import Source
+from pages.ui.panels.sidebar import data_shortcuts
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import bound, settings
+from pages.ui.state.source import Source
 
 REST = -1
 _TOYS = {"gaussians": "Gaussians", "moons": "Moons", "xor": "XOR", "spirals": "Spirals", "blobs": "Blobs"}

@@ -9,11 +9,11 @@ from ndcore.scoring.choice import Choice
 from ndcore.scoring.needs import CostNeed, Need, RecallNeed, ScoreNeed, ShareNeed, SizeNeed, TwoCostNeed
 from ndcore.sets.beta import format_beta
 from ndcore.sets.decision import Decision
-from pages.ui.cache import cached
-from pages.ui.jobs import background
-from pages.ui.settings import change, settings
-from pages.ui.source import Source
-from pages.ui.training import HeldOut, held_out
+from pages.ui.jobs.waiting import background
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import change, settings
+from pages.ui.state.source import Source
+from pages.ui.state.training import HeldOut, held_out
 
 
 def uses_intervals(source: Source) -> bool:

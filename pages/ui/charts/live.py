@@ -16,8 +16,8 @@ from ndcore.plots.chart import Chart, to_json
 from ndcore.plots.theme import CONFIG
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
-from pages.ui.cache import SCENES, cached
-from pages.ui.settings import change, settings
+from pages.ui.state.cache import SCENES, cached
+from pages.ui.state.settings import change, settings
 
 # A relative address, matched under any prefix, so that it also works behind a proxy.
 PLOTLY_URL = f"ndcore-plotly-{version('plotly')}.js"

@@ -7,10 +7,10 @@ import streamlit as st
 
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.data.reading.options import ReadOptions
-from pages.ui.cache import cached
-from pages.ui.questions import dialect_form, explain
+from pages.ui.forms.questions import dialect_form, explain
+from pages.ui.state.cache import cached
+from pages.ui.state.upload import File, take_file
 from pages.ui.text import say
-from pages.ui.upload import File, take_file
 
 
 @dataclass(frozen=True)

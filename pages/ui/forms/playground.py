@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import streamlit as st
 
 from ndcore.data.points import MOST_ROWS, Edit, Points, table_points, toy_points
-from pages.ui.cache import cached
-from pages.ui.live import Click
-from pages.ui.pair import Pair
-from pages.ui.settings import bound, settings
-from pages.ui.source import Source
+from pages.ui.charts.live import Click
+from pages.ui.forms.pair import Pair
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import bound, settings
+from pages.ui.state.source import Source
 
 COMPONENTS = -1
 ACTIONS = ("Add −", "Add +", "Remove")

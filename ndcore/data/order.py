@@ -1,0 +1,96 @@
+"""An order of rows that depends on their content alone, so that sorting a file changes no result.
+
+Whatever draws rows with a seed puts them in this order first.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from pandas.util import hash_array
+
+from ndcore.arrays import Floats, Ints
+
+_BLOCK_CELLS = 1 << 16
+
+
+def _as_frame(X: Any) -> pd.DataFrame:
+    """Anything with rows as a pandas frame to tell rows apart by. A sparse row becomes one number."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    if hasattr(X, "tocsr"):
+        return pd.DataFrame(X.tocsr().sorted_indices() @ np.random.default_rng(0).random(X.shape[1]))
+    cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
+    return pd.DataFrame(cells.reshape(len(cells), -1), copy=False).infer_objects()
+
+
+def cell_values(X: Any) -> Floats:
+    """The table as floats, with columns in the order of their names. Equal cells get equal numbers."""
+    table = _as_frame(X)
+    plain = np.array([dtype.kind in "fiub" for dtype in table.dtypes.to_numpy()], dtype=bool)
+    values = np.empty(table.shape, order="F")
+    values[:, plain] = table.iloc[:, plain].to_numpy(np.float64, na_value=np.nan)
+    for j in np.flatnonzero(~plain):
+        values[:, j] = _text_numbers(table.iloc[:, j])
+    values += 0.0  # −0.0 becomes 0.0
+    values[np.isnan(values)] = np.nan  # A missing value has many bit patterns.
+    by_name = np.argsort([str(name) for name in table.columns], kind="stable")
+    return values[:, by_name]
+
+
+def row_hashes(X: Any) -> Ints:
+    """A number for each row, equal for equal rows, whatever the order, names and types of the columns.
+
+    Columns are told apart by their content, and by name only in a tie. Their least value comes first, which
+    one more row seldom changes: the other rows then keep their numbers.
+    """
+    cells = cell_values(X).view(np.uint64)
+    rank = np.argsort(np.lexsort((cells.sum(axis=0), cells.min(axis=0, initial=2**64 - 1))))
+    salts, hashes = hash_array(rank + 1), np.empty(len(cells), dtype=np.uint64)
+    step = max(_BLOCK_CELLS // max(len(salts), 1), 16)
+    for start in range(0, len(cells), step):
+        block = cells[start : start + step] ^ salts
+        hashes[start : start + step] = (
+            hash_array(block.ravel("F")).reshape(block.shape, order="F").sum(axis=1)
+        )
+    return hashes
+
+
+def content_order(X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Ints:
+    """The rows of ``X`` in an order that looks random. Equal rows go by their label, and then their group.
+
+    >>> X = np.array([[1, 5], [2, 6], [3, 7]])
+    >>> X[content_order(X)].tolist() == X[::-1][content_order(X[::-1, ::-1])].tolist()
+    True
+    """
+    hashes = row_hashes(X)
+    further = {
+        name: pd.Series(column) for name, column in (("y", y), ("groups", groups)) if column is not None
+    }
+    for name, column in further.items():
+        if len(column) != len(hashes):
+            raise ValueError(f"X has {len(hashes)} rows, but {name} has {len(column)}.")
+    order = np.argsort(hashes)
+    if (np.diff(hashes[order]) == 0).any():
+        order = np.lexsort((*map(_text_numbers, reversed(further.values())), hashes))
+    return order
+
+
+def take_rows(X: Any, rows: Ints) -> Any:
+    """Rows by position, from a frame with any index, an array, a sparse matrix or a list."""
+    if isinstance(X, list | tuple):
+        return [X[row] for row in rows]
+    if hasattr(X, "tocsr"):
+        return X.tocsr()[rows]
+    return X.iloc[rows] if hasattr(X, "iloc") else (X if hasattr(X, "shape") else np.asarray(X))[rows]
+
+
+def _text_numbers(column: pd.Series) -> Floats:
+    """A number that stands for each cell's text, and NaN where it is missing."""
+    try:
+        codes, found = pd.factorize(column)
+    except TypeError:  # Cells that cannot be hashed, such as lists.
+        codes, found = pd.factorize(column.astype(str))
+    hashes = hash_array(np.array([str(value) for value in found], dtype=object), categorize=False)
+    return np.append(hashes >> np.uint64(11), np.nan)[codes]

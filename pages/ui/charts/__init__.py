@@ -1,0 +1,1 @@
+"""The live chart, and the other script that runs in the browser."""

@@ -1,0 +1,1 @@
+"""Widgets in which a visitor says something."""

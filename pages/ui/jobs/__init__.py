@@ -1,0 +1,1 @@
+"""Slow calls, run in worker processes that all visitors share."""

@@ -1,0 +1,1 @@
+"""What a visitor has set and uploaded, and the analysis that follows from it."""
