@@ -10,7 +10,18 @@ import ndcore
 ROOT = Path(__file__).parents[1]
 # Each part of the library imports only from those before it.
 LAYERS = [
-    *("arrays", "data", "learners", "posteriors", "sets", "scoring", "estimators", "regions", "study"),
+    *(
+        "arrays",
+        "data",
+        "learners",
+        "posteriors",
+        "sets",
+        "scoring",
+        "choosing",
+        "estimators",
+        "regions",
+        "study",
+    ),
     *("plots", "scenes", "export", "commands", "cli"),
 ]
 

@@ -1,0 +1,1 @@
+"""From a need to a decision, and how sure its figures are."""
