@@ -1,14 +1,34 @@
+import os
+import subprocess
+import sys
 import time
+from pathlib import Path
+from subprocess import PIPE
 
 import numpy as np
+import psutil
 import pytest
 
+import ndcore as nd
 from pages.ui.jobs.pool import CORES, PER_VISITOR, Pool
 from pages.ui.state.cache import Cache
 
+# No guard for `__main__`, as in app.py: a worker that ran this file again would start workers of its own.
+SERVER = """
+import time
+from pages.ui.jobs.pool import Pool
+
+pool = Pool(present=lambda visitor: True)
+job = pool.watch("pid", ("os:getpid", ()), "a", "slot")
+job.done.wait()
+pool.watch("long", ("timeit:timeit", ("print(%d, flush=True); time.sleep(600)" % job.result,)), "a", "slot")
+time.sleep(600)
+"""
+
 
 @pytest.fixture
-def pool():
+def pool(monkeypatch):
+    monkeypatch.setenv("PYTHONSAFEPATH", "")  # The pool sets it, and this undoes that.
     gone = set()
     running = Pool(present=lambda visitor: visitor not in gone)
     running.gone = gone
@@ -55,6 +75,43 @@ def test_long_jobs_hold_up_nobody_else_and_end_with_their_visitor(pool):
     pool.gone.add("greedy")
     until(lambda: all(job.stopped for job in long))
     assert not pool.knows("long 0")
+
+
+def test_a_call_that_cannot_be_sent_or_that_exits_does_not_hang(pool):
+    assert finished(pool.watch(1, ("builtins:id", (lambda: 0,)), "a", "slot")).error
+    assert "could not be computed" in finished(pool.watch(2, ("sys:exit", ()), "a", "slot")).error
+
+
+def test_a_job_reports_its_progress_and_gives_what_the_library_does(pool):
+    iris = nd.load_dataset("iris")
+    args = ("logistic", iris.X, iris.y)
+    job = finished(pool.watch(1, ("ndcore:cross_val_posteriors", args), "a", "slot"))
+    assert job.progress == 1
+    np.testing.assert_allclose(job.result.proba, nd.cross_val_posteriors(*args).proba)
+
+
+def test_a_long_job_gives_way_and_is_killed_when_it_is_cancelled(pool, monkeypatch):
+    worker = psutil.Process(finished(pool.watch("pid", ("os:getpid", ()), "a", "slot")).result)
+    monkeypatch.setattr("pages.ui.jobs.pool.LONG_SECONDS", 0.05)
+    job = endless(pool, "long", "a")
+    until(lambda: worker.nice() >= 15)
+    pool.leave(job, "a", "long")
+    until(lambda: not worker.is_running())
+
+
+def test_workers_run_nothing_from_the_current_folder_and_end_with_a_killed_server(tmp_path):
+    (tmp_path / "server.py").write_text(SERVER)
+    (folder := tmp_path / "downloads").mkdir()
+    (folder / "random.py").write_text("raise SystemExit('The wrong module.')")
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    command = [sys.executable, tmp_path / "server.py"]
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=PIPE, stderr=PIPE) as server:
+        try:
+            assert psutil.Process(int(server.stdout.readline())).ppid() == server.pid
+        finally:
+            server.kill()
+        # The output ends only when every process that inherited it has.
+        assert server.communicate(timeout=60) == (b"", b"")
 
 
 def test_the_cache_is_bounded_in_bytes_and_entries():

@@ -1,10 +1,9 @@
 """Worker processes shared by all visitors. Equal calls run once, and a call that nobody waits for stops."""
 
+import atexit
 import logging
 import os
 import pickle
-import subprocess
-import sys
 import threading
 import time
 from collections import Counter
@@ -14,7 +13,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import ndcore
+from loky.backend import get_context
+
+from pages.ui.jobs.worker import serve
 from pages.ui.state.cache import Cache
 
 CORES = os.cpu_count() or 1
@@ -50,14 +51,12 @@ class Job:
 
 class _Worker:
     def __init__(self) -> None:
-        path = [str(Path(ndcore.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(path)},
-            start_new_session=True,  # Ctrl+C is the server's to handle.
-        )
+        # multiprocessing's own processes would run `__main__` again, which Streamlit has made app.py.
+        context = get_context("loky")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=serve, args=(far_end,), daemon=True)
+        with far_end:
+            self.process.start()
         self.job: Job | None = None
         self.since = time.monotonic()
         self.yielding = False
@@ -65,18 +64,16 @@ class _Worker:
     def give_way(self) -> None:
         """Let pages and quick jobs go first. That cannot be undone, so the worker ends with its job."""
         if not self.yielding and hasattr(os, "setpriority"):
-            threads = Path(f"/proc/{self.process.pid}/task")  # Linux keeps a priority for each thread.
             with suppress(OSError):
-                for pid in (
-                    [int(t.name) for t in threads.iterdir()] if threads.exists() else [self.process.pid]
-                ):
+                # Linux keeps a priority for each thread.
+                threads = [int(thread.name) for thread in Path(f"/proc/{self.process.pid}/task").glob("*")]
+                for pid in threads or [self.process.pid]:
                     os.setpriority(os.PRIO_PROCESS, pid, 15)
         self.yielding = True
 
     def end(self) -> None:
-        self.process.kill()
-        with suppress(OSError), self.process:
-            pass
+        self.process.terminate()
+        self.process.join()
 
 
 class Pool:
@@ -89,6 +86,8 @@ class Pool:
         self._workers: list[_Worker] = []
         self._changed = threading.Condition()
         self._closed = False
+        os.environ["PYTHONSAFEPATH"] = "1"  # Or a random.py in the current folder would run in each worker.
+        atexit.register(self.close)
         threading.Thread(target=self._supervise, daemon=True, name="ndcore-pool").start()
 
     def knows(self, key: Hashable) -> bool:
@@ -132,7 +131,7 @@ class Pool:
                 del self._active[job.key]
                 for worker in self._workers:
                     if worker.job is job:
-                        worker.process.kill()
+                        worker.process.terminate()
 
     def _start_queued(self) -> None:
         now = time.monotonic()
@@ -160,23 +159,23 @@ class Pool:
             elif not worker.job and now - worker.since > IDLE_SECONDS and len(self._workers) > WARM:
                 self._workers.remove(worker)
                 worker.end()
-        if sum(not worker.yielding for worker in self._workers) == 0 and len(self._workers) < MOST_WORKERS:
+        if all(worker.yielding for worker in self._workers) and len(self._workers) < MOST_WORKERS:
             self._workers.append(_Worker())
 
     def _run(self, worker: _Worker, job: Job) -> None:
         size, alive = 0, True
         try:
-            pickle.dump(pickle.dumps(job.call, protocol=5), worker.process.stdin)
-            worker.process.stdin.flush()
-            while (reply := pickle.load(worker.process.stdout))[0] == "progress":
-                job.progress = pickle.loads(reply[1])
-            setattr(job, reply[0], pickle.loads(reply[1]))
-            size = len(reply[1])
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            job.error, alive = (
-                "The computation ended early, perhaps for lack of memory. Try fewer rows.",
-                False,
-            )
+            worker.pipe.send(job.call)
+            kind = "progress"
+            while kind == "progress":
+                reply = worker.pipe.recv_bytes()
+                kind, value = pickle.loads(reply)
+                setattr(job, kind, value)
+            size = len(reply)
+        except Exception as error:
+            log.info("lost %s: %r", job.key, error)
+            job.error = "The computation ended early, perhaps for lack of memory. Try fewer rows."
+            alive = False
         with self._changed:
             job.call, worker.job, worker.since = None, None, time.monotonic()
             if not alive or job.stopped or worker.yielding:

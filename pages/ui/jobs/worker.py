@@ -1,59 +1,49 @@
 """A process that runs library calls for the dashboard, so that they can be stopped and never block a page.
 
-Calls arrive on standard input and replies leave on standard output. Only the server that started the
-process writes to it, and an upload reaches it as an already parsed table.
+Only the server that started it holds the other end of its pipe, and an upload reaches it as a parsed table.
 """
 
 import inspect
 import os
 import pickle
-import pkgutil
-import queue
-import sys
-import threading
+import signal
 import traceback
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from multiprocessing import set_start_method
+from multiprocessing.connection import Connection
+from pkgutil import resolve_name
 
 
-def _receive(calls: "queue.SimpleQueue[bytes]") -> None:
+def serve(pipe: Connection) -> None:
+    """Answer each call with any number of ("progress", share), then ("result", value) or ("error", text)."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle.
+    set_start_method(None, force=True)  # Under loky's, a killed thread pool would leave named locks behind.
+    work = ThreadPoolExecutor(1)
+    work.submit(_warm_up)
     try:
         while True:
-            calls.put(pickle.load(sys.stdin.buffer))
+            work.submit(_answer, pipe, pipe.recv_bytes())
     finally:
         os._exit(0)  # The server has gone: do not finish its work.
 
 
-def main() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a library prints must not land among the replies.
-    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+def _warm_up() -> None:
+    import_module("joblib")
+    resolve_name("ndcore.learners.registry:make_learner")()
 
-    def reply(kind: str, value: Any) -> None:
-        pickle.dump((kind, pickle.dumps(value, protocol=5)), replies)
-        replies.flush()
 
-    def run(call: bytes) -> None:
+def _answer(pipe: Connection, call: bytes) -> None:
+    try:
         name, args = pickle.loads(call)
-        function = pkgutil.resolve_name(name)
-        options = {}
+        function, options = resolve_name(name), {}
         if inspect.isfunction(function) and "progress" in inspect.signature(function).parameters:
-            options["progress"] = lambda done, total: reply("progress", done / total)
-        reply("result", function(*args, **options))
-
-    # Loaded while idle, and before the reading thread starts: on Windows, a blocked read stalls the import.
-    pkgutil.resolve_name("ndcore.posteriors.cross_validation")
-    threading.Thread(target=_receive, args=(calls,), daemon=True).start()
-    while True:
-        try:
-            run(calls.get())
-        except ValueError as error:
-            reply("error", str(error))
-        except MemoryError:
-            reply("error", "This needs more memory than the machine has. Try a sample of the rows.")
-        except Exception:
-            traceback.print_exc()
-            reply("error", "This could not be computed. The server's terminal shows the details.")
-
-
-if __name__ == "__main__":
-    main()
+            options["progress"] = lambda done, total: pipe.send(("progress", done / total))
+        pipe.send(("result", function(*args, **options)))
+    except ValueError as error:
+        pipe.send(("error", str(error)))
+    except MemoryError:
+        pipe.send(("error", "This needs more memory than the machine has. Try a sample of the rows."))
+    except BaseException:
+        traceback.print_exc()
+        pipe.send(("error", "This could not be computed. The server's terminal shows the details."))
