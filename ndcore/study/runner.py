@@ -1,30 +1,26 @@
 """The paper's protocol on many data sets: in parallel, with progress, and resumable."""
 
-import platform
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 
-import ndcore
 from ndcore.arrays import Ints
 from ndcore.data.catalog import load_dataset
 from ndcore.data.dataset import Dataset
 from ndcore.data.folds import assign_folds
 from ndcore.data.labels import encode_labels
 from ndcore.data.order import content_order
-from ndcore.posteriors.cross_validation import Cancelled
-from ndcore.study.checkpoints import code_digest, digest, fingerprint, load_fold, save_fold
+from ndcore.posteriors.cross_validation import Cancelled, Progress
+from ndcore.study.checkpoints import digest, fingerprint, load_fold, save_fold, software, versions
+from ndcore.study.cluster import CLUSTER, check_software, cluster_folds
+from ndcore.study.cluster import on_cluster as on_cluster
 from ndcore.study.protocol import paper_learner, score_fold
 from ndcore.study.published import dataset_kind
 from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,34 +48,33 @@ def run_study(
 ) -> Results:
     """Cross-validate each learner on each data set. Folds keep groups together only if ``grouped``.
 
-    Folds run on joblib threads, or on the backend that the caller has set. Each is saved in the folder
-    ``checkpoints``, if given, under a key of its data, settings, code and versions, and is not run again.
+    Folds run on joblib's threads or the backend that the caller has set, or on Dask within ``on_cluster``.
+    Each is saved in the folder ``checkpoints``, if given, under a key of its data, settings and software.
     ``progress(done, total)`` counts folds, and ``Cancelled`` is raised once ``cancel()`` is true.
     """
     names = [data.name for data in datasets]
     if not names or not learners or len(set(names)) < len(names):
-        raise ValueError(
-            "A study needs a learner and data sets with different names. Rename or drop any twins."
-        )
-    versions = {"ndcore": ndcore.__version__, "python": platform.python_version()}
-    versions |= {package: version(package) for package in ("numpy", "scipy", "pandas", "scikit-learn")}
+        raise ValueError("A study needs a learner, and data sets with different names. Rename any twins.")
     settings = {"folds": folds, "repeats": repeats, "seed": seed, "grouped": grouped}
-    runs = [run for data in datasets for run in _plan(data, learners, settings, versions)]
+    runs = [run for data in datasets for run in _plan(data, learners, settings)]
     folder = None if checkpoints is None else Path(checkpoints)
     owners = {key: run for run in runs for key in run.held}
     finished = {key: fold for key in owners if folder and (fold := load_fold(folder, key))}
-    tasks = [
-        delayed(_keyed_fold)(key, run.data.X, run.codes, run.held[key], run.learner, seed)
+    tasks = {
+        key: (run.data.X, run.codes, run.held[key], run.learner, seed)
         for key, run in owners.items()
         if key not in finished
-    ]
+    }
 
     if progress:
         progress(len(finished), len(owners))
-    parallel = Parallel(
-        n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, max_nbytes=None
-    )
-    arrivals = parallel(tasks)
+    if client := CLUSTER.get():
+        arrivals = cluster_folds(client, tasks)
+    else:
+        run_all = Parallel(
+            n_jobs, prefer="threads", return_as="generator_unordered", batch_size=1, max_nbytes=None
+        )
+        arrivals = run_all(delayed(_keyed_fold)(key, software(), *task) for key, task in tasks.items())
     for key, fold in arrivals:
         try:
             finished[key] = fold
@@ -92,9 +87,8 @@ def run_study(
         except BaseException as error:
             # Thrown into the generator, it makes joblib drop the remaining folds without a warning.
             arrivals.throw(error)
-    return Results(
-        tuple(_average(run, [finished[key] for key in run.held]) for run in runs), settings, versions
-    )
+    averages = tuple(_average(run, [finished[key] for key in run.held]) for run in runs)
+    return Results(averages, settings, versions())
 
 
 def recompute(
@@ -108,29 +102,7 @@ def recompute(
     return run_study([load_dataset(name)], learners, folds, repeats, seed, progress=progress, cancel=cancel)
 
 
-@contextmanager
-def on_cluster(address: str) -> Iterator[None]:
-    """Within this block, folds run on the workers of the Dask scheduler at ``address``."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ValueError("A scheduler needs Dask. Install it with: pip install 'dask[distributed]'") from None
-    try:
-        client = Client(address)
-    except (OSError, ValueError) as error:
-        raise ValueError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`."
-        ) from error
-    with closing(client):
-        if not client.nthreads():
-            raise ValueError(f"The scheduler has no workers. Start some with `dask worker {address}`.")
-        with parallel_config(backend="dask", client=client):
-            yield
-
-
-def _plan(
-    data: Dataset, learners: Sequence[str], settings: dict[str, int], versions: dict[str, str]
-) -> list[_Run]:
+def _plan(data: Dataset, learners: Sequence[str], settings: dict[str, int]) -> list[_Run]:
     _, codes = encode_labels(data.y)
     if np.count_nonzero(np.bincount(codes) > 1) < 2:
         raise ValueError(f"{data.name} needs at least two classes with two rows or more. Check its target.")
@@ -139,25 +111,23 @@ def _plan(
     order = content_order(data.X, data.y, groups)
     assigned = assign_folds(order, data.y, settings["folds"], settings["repeats"], groups, seed)
     held = [np.flatnonzero(of == fold) for of in assigned for fold in np.unique(of)]
-    content, runs = [fingerprint(data.X, codes), code_digest()], []
+    content, runs = [fingerprint(data.X, codes), software()], []
     for name in dict.fromkeys(learners):
-        what = digest(content, name, paper_learner(name, seed).get_params(), seed, versions)
-        runs.append(
-            _Run(data, codes, name, {digest(what, i, rows.tolist()): rows for i, rows in enumerate(held)})
-        )
+        what = digest(content, name, paper_learner(name, seed).get_params(), seed)
+        keys = {digest(what, i, rows.tolist()): rows for i, rows in enumerate(held)}
+        runs.append(_Run(data, codes, name, keys))
     return runs
 
 
-def _keyed_fold(key: str, *fold: Any) -> tuple[str, dict[str, Any]]:
+def _keyed_fold(key: str, expected: dict[str, str], *fold: Any) -> tuple[str, dict[str, Any]]:
+    check_software(expected)
     return key, score_fold(*fold)
 
 
 def _average(run: _Run, folds: list[dict[str, Any]]) -> dict[str, Any]:
     def mean(part: str, digits: int) -> dict[str, list[float]]:
-        return {
-            key: np.mean([f[part][key] for f in folds], axis=0).round(digits).tolist()
-            for key in folds[0][part]
-        }
+        means = {key: np.mean([fold[part][key] for fold in folds], axis=0) for key in folds[0][part]}
+        return {key: values.round(digits).tolist() for key, values in means.items()}
 
     rows, features = run.data.X.shape
     return {

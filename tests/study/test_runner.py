@@ -1,14 +1,11 @@
-"""Running a study: its numbers, resuming, the command, and a Dask cluster."""
+"""Running a study: its numbers, resuming, and the command."""
 
 import argparse
-import socket
 from dataclasses import replace
 
-import dask
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 
 import ndcore as nd
 from ndcore.commands import study
@@ -152,27 +149,6 @@ def test_the_command_runs_files_and_bundled_sets_in_processes(iris, tmp_path, ca
     assert "20 of 20 folds" in printed.err
     command(*words)
     assert "Reusing 20 finished folds" in capsys.readouterr().err
-
-
-def test_a_cluster_of_two_workers_gives_the_same_numbers(iris, tmp_path):
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-    )
-    with cluster, Client(cluster, set_as_default=False) as client:
-        command(
-            "iris", "--scheduler", cluster.scheduler_address, "--no-checkpoints", "--output", tmp_path / "out"
-        )
-        done = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert len(done) == 2
-    assert sum(done.values()) >= 30
-    assert numbers(Results.from_json((tmp_path / "out").read_text())) == numbers(run_study([iris]))
-
-
-def test_a_scheduler_that_does_not_answer_is_explained():
-    with socket.socket() as closed, dask.config.set({"distributed.comm.timeouts.connect": "200ms"}):
-        closed.bind(("127.0.0.1", 0))
-        with pytest.raises(ValueError, match="No Dask scheduler answers"):
-            command("iris", "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
 
 
 @pytest.mark.parametrize(
