@@ -10,7 +10,8 @@ import streamlit as st
 from ndcore.data.catalog import CATALOG
 from ndcore.learners.registry import estimate_seconds
 from ndcore.scenes import paper
-from ndcore.study.claims import check_claims
+from ndcore.study.claims import Claim, check_claims
+from ndcore.study.markdown import KINDS, duel_table
 from ndcore.study.published import TABLES
 from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
 from pages.ui.charts.live import still
@@ -24,8 +25,7 @@ TABS = ("The claims", "Tables 4–8", "Wins and tests", "Figure 2", "Figure 3", 
 SOURCE = "J. J. del Coz, J. Díez and A. Bahamonde, Learning Nondeterministic Classifiers, JMLR 10 (2009)."
 
 
-def _claims(results: Results, key: Hashable) -> None:
-    claims = cached(("claims", key), lambda: check_claims(results))
+def _claims(claims: list[Claim]) -> None:
     lines = [
         {"The paper says": c.statement, "Our run": f"{MARKS[c.verdict]} {c.verdict}", "Evidence": c.evidence}
         for c in claims
@@ -40,12 +40,9 @@ def _tables(results: Results, key: Hashable) -> None:
     number = st.selectbox(
         "Table", TABLES, format_func=lambda n: f"Table {n}. {TABLES[n][2]}", label_visibility="collapsed"
     )
-    st.dataframe(
-        cached(("table", key, number), lambda: paper.beside_published(results, number)),
-        hide_index=True,
-        height=460,
-    )
-    for note in cached(("notes", key, number), lambda: paper.table_notes(results, number)):
+    lines, notes = cached(("table", key, number), lambda: paper.beside_published(results, number))
+    st.dataframe(lines, hide_index=True, height=460)
+    for note in notes:
         say(note, "small")
     st.caption("Each score is ours, then the paper's, then the difference. Fβ is at β = 1.")
 
@@ -81,7 +78,8 @@ def _results() -> tuple[Results, Hashable]:
 def show(source: Source) -> None:
     with st.container():
         results, key = _results()
-    verdicts = Counter(claim.verdict for claim in cached(("claims", key), lambda: check_claims(results)))
+    claims = cached(("claims", key), lambda: check_claims(results))
+    verdicts = Counter(claim.verdict for claim in claims)
     say(
         f"We ran the paper's protocol on {len(results.datasets)} data sets. Of its {verdicts.total()} "
         f"claims, our run supports {verdicts['supported']} fully and {verdicts['partly supported']} in part.",
@@ -91,16 +89,16 @@ def show(source: Source) -> None:
     tab, title = next((tab, title) for tab, title in zip(tabs, TABS, strict=True) if tab.open)
     with tab:
         if title == "The claims":
-            _claims(results, key)
+            _claims(claims)
         elif title == "Tables 4–8":
             _tables(results, key)
         elif title == "Wins and tests":
-            table(cached(("duels", key), lambda: paper.duel_table(results)))
+            table(cached(("duels", key), lambda: duel_table(results)))
             st.caption(
                 "On F1, with Wilcoxon's signed-rank test over the data sets. The paper's bar is p < 0.01."
             )
         elif title == "Figure 2":
-            for kind, heading in paper.KINDS.items():
+            for kind, heading in KINDS.items():
                 st.markdown(
                     f"**{heading}**: a lower Brier score means better probabilities, and gives better sets."
                 )

@@ -125,7 +125,7 @@ def _peaks(results: Results) -> _Finding:
     peaks, losses = [], []
     for score, beta in (("f1", 1.0), ("f2", 2.0)):
         curves = np.array([run["curves"][score] for run in runs])
-        peaks.append(BETAS[curves.mean(axis=0).argmax()])
+        peaks.append(float(BETAS[curves.mean(axis=0).argmax()]))
         losses.append(100 * np.mean(curves.max(axis=1) - curves[:, np.searchsorted(BETAS, beta)]))
     return (
         _verdict(peaks[0] < peaks[1], abs(peaks[0] - 1) <= 0.25 and abs(peaks[1] - 2) <= 0.5),

@@ -60,12 +60,7 @@ class Results:
 
     def to_json(self) -> str:
         """Text with one run a line."""
-        head = {
-            "format": FORMAT,
-            "command": self.command,
-            "versions": self.versions,
-            "settings": self.settings,
-        }
+        head = {"format": FORMAT} | {key: getattr(self, key) for key in ("command", "versions", "settings")}
         runs = ",\n".join(json.dumps(run, separators=(",", ":")) for run in self.runs)
         return f'{json.dumps(head)[:-1]}, "runs": [\n{runs}\n]}}\n'
 

@@ -1,6 +1,6 @@
 """The paper's protocol on many data sets: in parallel, with progress, and resumable."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ class _Run:
     data: Dataset
     codes: Ints
     learner: str
-    held: dict[str, Ints]
+    held: Mapping[str, Ints]
 
 
 def run_study(
