@@ -177,8 +177,20 @@ CATALOG = {
 
 
 def load_dataset(name: str) -> Dataset:
-    """Load a bundled data set, offline.
+    """Load a data set that ships with ndcore, without a network.
 
+    Parameters
+    ----------
+    name : str
+        Such as "vehicle", "iris" or "yeast". ``ndcore.data.catalog.CATALOG`` describes them all.
+
+    Returns
+    -------
+    Dataset
+        The features, the labels and any groups.
+
+    Examples
+    --------
     >>> load_dataset("iris").X.shape
     (150, 4)
     """

@@ -16,9 +16,10 @@ from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import OptionError, listing
 from ndcore.data.reading.files import Source
 from ndcore.data.reading.options import ColumnKey, ReadOptions
-from ndcore.data.reading.report import ColumnReport, Report, Role, find_bad_cells
+from ndcore.data.reading.report import Report, Role, find_bad_cells, report_column
 from ndcore.data.reading.table import Table, read_table
 from ndcore.data.reading.target import class_order, read_outcome
+from ndcore.data.reading.words import without_gaps
 from ndcore.posteriors.reading_columns import find_truth, output_columns, output_values
 from ndcore.posteriors.reading_match import Match, check_against_labels, find_match, given_match
 from ndcore.posteriors.reading_scale import SCALES, Scale, find_scale, to_probabilities
@@ -102,12 +103,30 @@ def read_posteriors(
     header: int | None = None,
     sheet: str | int | None = None,
 ) -> FilePosteriors:
-    """Read a table with each row's true class and one column of probabilities a class.
+    """Read your own model's probabilities: a table with each row's true class and a column for each class.
 
-    The model must not have been trained on these rows. ``target`` is the column of true classes, ``match``
-    gives the class of any column, and ``scale`` is "probability", "percent", "log" or "logit". The reader
-    decides whatever is left as None. The other options are those of ``read_dataset``.
+    The model must not have been trained on these rows. The reader decides whatever is left as None.
 
+    Parameters
+    ----------
+    source : path, bytes or binary file
+        The file, in any format that ``read_dataset`` takes.
+    target : str or int, optional
+        The column of true classes.
+    match : dict, optional
+        The class of any column, where its name does not tell.
+    scale : {"probability", "percent", "log", "logit"}, optional
+        What the numbers are.
+    name, group, order, merge_case, na_is_class, separator, decimal, encoding, header, sheet : optional
+        As in ``read_dataset``.
+
+    Returns
+    -------
+    FilePosteriors
+        Posteriors whose folds do not depend on the order of the rows, with a ``report`` of the reading.
+
+    Examples
+    --------
     >>> post = read_posteriors(b"truth,p(cat),p(dog)\\ncat,90,10\\ndog,25,75\\n")
     >>> post.names, post.proba.tolist(), post.report.scale
     (['cat', 'dog'], [[0.9, 0.1], [0.25, 0.75]], 'percent')
@@ -150,14 +169,10 @@ def build_posteriors(table: Table, options: PosteriorOptions | None = None) -> F
 
     roles: dict[str, Role] = dict.fromkeys(match.classes, "probability")
     roles.update(outcome.roles)
+    reasons = {name: "not a class's probability" for name in table.names if name not in roles}
     report = PosteriorReport(
         dialect=table.dialect,
-        columns=tuple(
-            ColumnReport(c.name, c.kind, roles[c.name], c.missing)
-            if c.name in roles
-            else ColumnReport(c.name, c.kind, "left out", c.missing, "not a class's probability")
-            for c in table.columns
-        ),
+        columns=tuple(report_column(column, roles, reasons) for column in table.columns),
         class_counts=dict(zip(classes, np.bincount(y, minlength=len(classes)).tolist(), strict=True)),
         rows_left_out=outcome.rows_left_out,
         bad_cells=find_bad_cells((), table.lines),
@@ -168,12 +183,14 @@ def build_posteriors(table: Table, options: PosteriorOptions | None = None) -> F
         accuracy=float(np.mean(proba.argmax(axis=1) == y)),
     )
     groups = None if outcome.groups is None else outcome.groups.to_numpy(dtype=object)
+    # A row with no group is named after its line, which must not decide between equal rows.
+    given = None if group is None else without_gaps(group.words).take(outcome.rows).categorical()
     return FilePosteriors(
         proba=proba,
         y=y,
         classes=np.array(classes, dtype=object),
         row=np.arange(len(y)),
-        fold=assign_folds(content_order(proba, y, groups), y, FOLDS, 1, groups, 0)[0],
+        fold=assign_folds(content_order(proba, y, given), y, FOLDS, 1, groups, 0)[0],
         repeat=np.zeros(len(y), dtype=np.intp),
         groups=groups,
         name=table.stem,
@@ -185,17 +202,12 @@ def build_posteriors(table: Table, options: PosteriorOptions | None = None) -> F
 
 def _match(table: Table, options: PosteriorOptions, labels: list[str], outputs: list[Column]) -> Match:
     if options.match:
-        found = find_match(outputs, labels, partly=True)
-        return given_match(
-            {table.find(key, "match").name: label for key, label in options.match}, found, labels
-        )
+        pairs = {table.find(key, "match").name: label for key, label in options.match}
+        return given_match(pairs, find_match(outputs, labels, partly=True), labels)
     if found := find_match(outputs, labels):
         return found
-    has = (
-        f"The columns of numbers are {listing(c.name for c in outputs)}"
-        if outputs
-        else "No column holds numbers"
-    )
+    names = listing(column.name for column in outputs)
+    has = f"The columns of numbers are {names}" if outputs else "No column holds numbers"
     raise OptionError(
         f"It takes one column of probabilities for each of the classes {listing(labels)}. {has}. "
         "Name each column after its class, or say which is which.",

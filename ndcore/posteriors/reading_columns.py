@@ -7,37 +7,18 @@ from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import Ambiguity, OptionError
 from ndcore.data.reading.identifiers import identifier_reason
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reading.spelling import name_words, names_classes
+from ndcore.data.reading.spelling import mentions, name_words, names_classes
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.target import read_labels, target_candidates
 from ndcore.posteriors.reading_match import Match, find_match, says_probability, says_score
 from ndcore.posteriors.reading_scale import adding_up, says_logit
 
 _TRUTH = {"true", "truth", "actual", "observed", "obs", "gold", "reference", "real", "gt", "ytrue", "test"}
-_GUESS = {
-    "pred",
-    "predict",
-    "predicted",
-    "prediction",
-    "predictions",
-    "ypred",
-    "yhat",
-    "hat",
-    "response",
-    "guess",
-}
-_BOOKKEEPING = {
-    "fold",
-    "split",
-    "resample",
-    "repeat",
-    "epoch",
-    "correct",
-    "weight",
-    "index",
-    "row",
-    "rowindex",
-}
+_BOOKKEEPING = {"fold", "split", "resample", "repeat", "epoch", "correct", "weight"}
+_BOOKKEEPING |= {"index", "row", "rowindex"}
+# What a model writes beside its probabilities: its own answer, and its bookkeeping.
+_BY_MODEL = {"pred", "predict", "predicted", "prediction", "predictions", "ypred", "yhat", "hat"}
+_BY_MODEL |= {"response", "guess", *_BOOKKEEPING}
 _LENIENT = ReadOptions(merge_case=False, na_is_class=False)
 
 
@@ -66,11 +47,9 @@ def _label_columns(table: Table) -> list[Column]:
     """The columns that could hold the true labels. If some names say so, only those."""
     small = [c for c in table.columns if c.kind == "words"] if len(table.lines) < 50 else []
     found = dict.fromkeys([*(table.find(name, "target") for name in target_candidates(table)), *small])
-    columns = [c for c in found if c.kind == "words" or not (c.numbers[:1000] % 1 > 0).any()]
-    told = [c for c in columns if not _TRUTH.isdisjoint(name_words(c.name)) and not says_probability(c.name)]
-    columns = [
-        c for c in columns if (_GUESS | _BOOKKEEPING).isdisjoint(name_words(c.name)) or c.name == "response"
-    ]
+    columns = [c for c in found if c.kind == "words" or not c.fractional]
+    told = [c for c in columns if mentions(c.name, _TRUTH) and not says_probability(c.name)]
+    columns = [c for c in columns if not mentions(c.name, _BY_MODEL) or c.name == "response"]
     return told or [column for column in columns if names_classes(column.name)] or columns
 
 
@@ -131,24 +110,22 @@ def _is_convincing(table: Table, match: Match, outputs: list[Column]) -> bool:
     values = np.column_stack([output_values(column, column.numbers)[:5000] for column in columns])
     if np.isin(values, (0, 1)).all() and not says_probability(match.affix):
         return False  # The labels themselves, coded as zeros and ones.
-    guesses = [c for c in table.columns if not (_GUESS | _BOOKKEEPING).isdisjoint(name_words(c.name))]
+    guesses = [c for c in table.columns if mentions(c.name, _BY_MODEL)]
     alone = all(column in columns or column in guesses or says_score(column.name) for column in outputs)
     if says_logit(match.affix):
         return alone or len(columns) > 1
     if len(columns) == 1:
-        # A lone "score" or "p" can be a measurement; a score that the labels call true values is a model's.
-        told = any(not _TRUTH.isdisjoint(name_words(column.name)) for column in table.columns)
-        unit = np.mean((values >= 0) & (values <= 1)) > 0.9
-        spelled = says_probability(match.affix) and (unit or len(match.affix) > 2)
-        features = [c for c in table.columns if c.kind == "words" and c not in guesses]
-        return bool(
-            alone
-            and len(features) <= 2
-            and (spelled or (unit and (told or len(outputs) == 1)))
-            and says_score(match.affix)
-        )
+        return alone and _is_lone_score(table, match.affix, values, len(outputs), guesses)
+    adds_up = adding_up(values) is not None
     if says_score(match.affix):
-        return adding_up(values) is not None or (
-            alone and says_probability(match.affix) and len(match.affix) > 3
-        )
-    return alone and (match.by == "name" or not match.affix) and adding_up(values) is not None
+        return adds_up or (alone and says_probability(match.affix) and len(match.affix) > 3)
+    return alone and (match.by == "name" or not match.affix) and adds_up
+
+
+def _is_lone_score(table: Table, name: str, values: Floats, outputs: int, guesses: list[Column]) -> bool:
+    """A lone "score" or "p" can be a measurement; one beside labels that are called true is a model's."""
+    if not says_score(name) or sum(c.kind == "words" and c not in guesses for c in table.columns) > 2:
+        return False
+    if np.mean((values >= 0) & (values <= 1)) <= 0.9:
+        return says_probability(name) and len(name) > 2
+    return says_probability(name) or outputs == 1 or any(mentions(other, _TRUTH) for other in table.names)

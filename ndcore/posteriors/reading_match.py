@@ -11,7 +11,7 @@ from ndcore.arrays import Floats, Ints
 from ndcore.data.labels import encode_labels
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, listing
-from ndcore.data.reading.spelling import name_words, tidy
+from ndcore.data.reading.spelling import mentions, name_words, tidy
 from ndcore.data.reading.target import whole
 
 _PROBABILITY = re.compile(r"(log)?(p|pr|prob|probs|proba|probability|probabilities)|posterior|softmax|phat")
@@ -67,27 +67,18 @@ def _slug(text: str) -> str:
 def _by_name(columns: list[Column], labels: list[str]) -> Match | None:
     columns = [column for column in columns if column.named]
     templates = Counter[tuple[str, str]]()
-    for label in labels[:6]:
+    for label in sorted(labels)[:6]:
         pattern = re.compile(rf"(?=({'[^a-z0-9]*'.join(map(re.escape, re.split(r'[ ._-]', label)))}))", re.I)
         exact = re.compile(f"(?=({re.escape(label)}))")
-        templates.update(
-            {
-                (c.name[: m.start()], c.name[m.end(1) :])
-                for c in columns
-                for p in (exact, pattern)
-                for m in p.finditer(c.name)
-            }
-        )
+        found = ((c.name, m) for c in columns for p in (exact, pattern) for m in p.finditer(c.name))
+        templates.update({(name[: m.start()], name[m.end(1) :]) for name, m in found})
     likely = sorted(templates, key=lambda t: (-templates[t], not says_score("".join(t)), len("".join(t)), t))
     matches = [_fill(template, columns, labels) for template in likely[:8]]
     known = set(labels)
 
     def merit(match: Match) -> tuple[int, bool, bool]:
-        return (
-            len(known & set(match.classes.values())),
-            says_probability(match.affix),
-            says_score(match.affix),
-        )
+        served = len(known & set(match.classes.values()))
+        return served, says_probability(match.affix), says_score(match.affix)
 
     best = max(matches, key=merit, default=None)
     if best is None or merit(best)[0] < (1 if says_score(best.affix) or not best.affix else 2):
@@ -122,22 +113,18 @@ def _classes_without_rows(
 ) -> dict[str, str]:
     """Other columns belong if they complete the sums, or if nothing adds up and their names say so."""
     summaries = {"class", "label", "max", "sum", "total", "true", "pred", "predicted", "top", "value"}
-    others = [(column, rest) for column, rest in others if summaries.isdisjoint(name_words(rest))]
+    others = [(column, rest) for column, rest in others if not mentions(rest, summaries)]
     if not matched or not others:
         return {}
-    total = np.sum([column.numbers[:1000] for column in matched], axis=0)
+    total = sum(column.numbers for column in matched)
     for full in (1, 100):
         if np.mean(total <= 1.15 * full) > 0.9 and np.mean(total >= 0) > 0.9:
-            fitting = [
-                (column, rest)
-                for column, rest in others
-                if np.mean((column.numbers[:1000] >= 0) & (total + column.numbers[:1000] <= 1.05 * full))
-                > 0.9
-            ]
-            completed = total + np.sum([column.numbers[:1000] for column, _ in fitting], axis=0)
+            room = 1.05 * full - total
+            fitting = {c: rest for c, rest in others if np.mean((c.numbers >= 0) & (c.numbers <= room)) > 0.9}
+            completed = total + sum(column.numbers for column in fitting)
             if np.mean(np.abs(completed - full) < 0.15 * full) > 0.9:
                 closer = np.nanmean(np.abs(completed - full)) < np.nanmean(np.abs(total - full))
-                return {column.name: rest for column, rest in fitting if scored or closer}
+                return {column.name: rest for column, rest in fitting.items() if scored or closer}
     return {column.name: rest for column, rest in others if scored}
 
 
@@ -152,7 +139,7 @@ def _by_position(columns: list[Column], labels: list[str]) -> Match | None:
         if len(families[affix]) == len(labels):
             family = sorted(families[affix], key=lambda column: int(re.findall(r"\d+", column.name)[-1]))
             return Match(dict(zip((c.name for c in family), ordered, strict=True)), "position", affix)
-    measured = [column for column in columns if (column.numbers[:1000] % 1 > 0).any()] or columns
+    measured = [column for column in columns if column.fractional] or columns
     scored = [c for c in measured if says_probability(c.name)] or [c for c in measured if says_score(c.name)]
     for found in (scored, measured):
         if len(found) == len(labels) and not (found is measured and scored):
@@ -164,11 +151,8 @@ def _by_position(columns: list[Column], labels: list[str]) -> Match | None:
 
 def _positive(pair: list[str]) -> str:
     """The class that a single score is usually for."""
-    return (
-        pair[0]
-        if pair[0].lower() in ("positive", "pos", "yes", "true", "+", "1") and not pair[1].isdecimal()
-        else pair[1]
-    )
+    first = pair[0].lower() in ("positive", "pos", "yes", "true", "+", "1") and not pair[1].isdecimal()
+    return pair[0] if first else pair[1]
 
 
 def given_match(pairs: dict[str, str], found: Match | None, labels: list[str]) -> Match:

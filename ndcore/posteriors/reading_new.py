@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ndcore.data.reading.files import Source
-from ndcore.data.reading.new_rows import NewRows, carried_columns, numbers_like, read_like
+from ndcore.data.reading.new_rows import NewRows, as_new_rows, numbers_like, read_like
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reading.report import find_bad_cells
 from ndcore.posteriors.reading import FilePosteriors, arrange
 from ndcore.posteriors.reading_columns import output_values
 
@@ -14,8 +13,24 @@ from ndcore.posteriors.reading_columns import output_values
 def read_new_probabilities(
     source: Source, post: FilePosteriors, options: ReadOptions | None = None, *, name: str | None = None
 ) -> NewRows:
-    """New rows whose ``X`` has the probabilities, one column for each of ``post.classes``.
+    """Read a model's probabilities for new rows, with the columns and scale of its labelled file.
 
+    Parameters
+    ----------
+    source : path, bytes or binary file
+        The new rows, which need no labels. Their columns may be in any order.
+    post : FilePosteriors
+        The labelled file, from ``read_posteriors``.
+    options, name : optional
+        As in ``read_new_rows``.
+
+    Returns
+    -------
+    NewRows
+        ``X`` has a column of probabilities for each of ``post.classes``, and ``carried`` the others as typed.
+
+    Examples
+    --------
     >>> from ndcore.posteriors.reading import read_posteriors
     >>> post = read_posteriors(b"truth,p(cat),p(dog)\\ncat,90,10\\ndog,25,75\\n")
     >>> new = read_new_probabilities(b"id,p(dog),p(cat)\\n007,40,60\\n", post)
@@ -24,13 +39,9 @@ def read_new_probabilities(
     """
     report = post.report
     table, found = read_like(source, list(report.match), report, options, name)
-    columns = [found[column] for column in report.match]
-    values = np.column_stack(
-        [
-            output_values(column, numbers_like(table, column, key, report))
-            for key, column in zip(report.match, columns, strict=True)
-        ]
-    )
+    columns = [found[key] for key in report.match]
+    numbers = [numbers_like(table, found[key], key, report) for key in report.match]
+    values = np.column_stack(list(map(output_values, columns, numbers)))
     if report.scale == "percent" and columns[0].cell(0).strip().endswith("%"):
         values = 100 * values  # A cell such as 12% was read as 0.12.
     elif report.scale == "percent" and len(columns) == 1 and len(values) >= 10 and values.max() <= 1:
@@ -38,13 +49,4 @@ def read_new_probabilities(
             "The labelled file has percentages, but no new value is above 1. Use the same scale."
         )
     proba = arrange(values, report.match, post.names, report.scale, table.lines)
-    return NewRows(
-        X=pd.DataFrame(proba, columns=post.names),
-        carried=carried_columns(table, found),
-        lines=table.lines,
-        dialect=table.dialect,
-        unseen={},
-        bad_cells=find_bad_cells((), table.lines),
-        skipped=table.skipped,
-        notes=table.notes,
-    )
+    return as_new_rows(pd.DataFrame(proba, columns=post.names), table, found, unseen={}, numeric=[])

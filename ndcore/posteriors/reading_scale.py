@@ -26,7 +26,7 @@ def says_logit(name: str) -> bool:
 def adding_up(values: Floats) -> Scale | None:
     """The scale in which most rows of several columns sum to 1, if there is one."""
     for scale in ("probability", "percent", "log"):
-        shares = _shares(values[:5000], scale)
+        shares = _shares(values, scale)
         if np.mean((np.abs(shares.sum(axis=1) - 1) <= _tolerance(shares)) & (shares >= 0).all(axis=1)) >= 0.5:
             return scale
     return None
@@ -93,5 +93,5 @@ def _shares(values: Floats, scale: Scale) -> Floats:
 
 def _tolerance(shares: Floats) -> float:
     """Values rounded to one decimal can be off ten times as far as those rounded to two."""
-    coarse = np.allclose(shares[:1000], shares[:1000].round(1), rtol=0, atol=1e-9, equal_nan=True)
+    coarse = np.allclose(shares, shares.round(1), rtol=0, atol=1e-9, equal_nan=True)
     return sum_tolerance(shares.shape[1] * (10 if coarse else 1))

@@ -178,6 +178,34 @@ def test_folds_groups_and_order():
     assert post.take(np.array([3, 9])).lines.tolist() == [5, 11]
 
 
+@pytest.mark.parametrize("group", [None, "ward"])
+@pytest.mark.parametrize("names", [named("p({})"), ["p1", "p2", "p3"]])
+def test_the_order_of_rows_and_columns_changes_nothing(names, group):
+    rng = np.random.default_rng(1)
+    # Rounded values give equal rows, some of them with another label, another group or no group.
+    wards = rng.choice([*"abcdefgh", "", ""], len(Y))
+    table = pd.DataFrame(P.round(1), columns=names).assign(label=CLASSES[Y], ward=wards)
+    shuffled = table.sample(frac=1, random_state=rng).iloc[:, rng.permutation(5)]
+
+    def lines(table):
+        post = nd.read_posteriors(table.to_csv(index=False).encode(), group=group)
+        assert post.names == list(CLASSES)
+        np.testing.assert_allclose(post.proba, table[names].div(table[names].sum(axis=1), axis=0))
+        # Rows that agree in all of these cannot be told apart, and may swap folds.
+        wards = table["ward"] if group else [""] * len(table)
+        return sorted(zip(post.proba.tolist(), post.y, wards, post.fold, strict=True))
+
+    assert lines(shuffled) == lines(table)
+
+
+def test_a_long_file_reads_the_same_when_its_certain_rows_come_first():
+    y = np.concatenate([np.arange(1200) % 3, Y])
+    table = pd.DataFrame(np.vstack([np.eye(3)[y[:1200]], P]), columns=["a", "b", "c"]).assign(kind=y)
+    first, last = (nd.read_posteriors(rows.to_csv(index=False).encode()) for rows in (table, table[::-1]))
+    np.testing.assert_array_equal(first.proba, last.proba[::-1])
+    np.testing.assert_array_equal(first.y, y)
+
+
 def test_near_perfect_scores_are_pointed_out():
     report = nd.read_posteriors(export(named("{}"), labels=CLASSES[P.argmax(axis=1)])).report
     assert report.near_perfect and "trained on these rows" in report.messages()[1]

@@ -13,7 +13,7 @@ from ndcore.arrays import Floats
 from ndcore.data.reading.grid import Cells, Grid, as_text
 from ndcore.data.reading.numerals import Numerals, read_numerals, without_unit
 from ndcore.data.reading.options import Kind
-from ndcore.data.reading.spelling import DATE, name_words, tidy
+from ndcore.data.reading.spelling import DATE, mentions, tidy
 from ndcore.data.reading.words import Words, read_words, without_gaps
 
 MAX_CATEGORIES = 1_000
@@ -39,6 +39,11 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         return self.numerals.read_with(self.decimal)
+
+    @cached_property
+    def fractional(self) -> bool:
+        """Whether any of its numbers is not whole."""
+        return bool((self.numbers > np.floor(self.numbers)).any())
 
     @cached_property
     def words(self) -> Words:
@@ -92,9 +97,8 @@ def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[lis
     )
     columns = []
     for j, name, each, kind in zip(kept, names, numerals, kinds, strict=True):
-        column = Column(
-            name, kind, grid.cells[j], each, bool(grid.names[j]), None, grid.categories.get(j, ())
-        )
+        order = grid.categories.get(j, ())
+        column = Column(name, kind, grid.cells[j], each, named=bool(grid.names[j]), order=order)
         if len(each.doubtful):
             column = replace(column, decimal=_settle(column, set(marks), grid.dialect.separator))
         columns.append(column)
@@ -169,8 +173,5 @@ def _kind(name: str, cells: Cells, numerals: Numerals, declared: bool) -> Kind:
 
 def _is_serial_date(name: str, values: Floats) -> bool:
     """Whether these are a spreadsheet's day numbers, from 1954 to 2064, under a name that says so."""
-    if not 20_000 < values[0] < 60_000 or {"date", "datum", "fecha", "timestamp"}.isdisjoint(
-        name_words(name)
-    ):
-        return False
-    return bool(np.nanmin(values) > 20_000 and np.nanmax(values) < 60_000)
+    named = 20_000 < values[0] < 60_000 and mentions(name, ("date", "datum", "fecha", "timestamp"))
+    return bool(named and np.nanmin(values) > 20_000 and np.nanmax(values) < 60_000)

@@ -13,7 +13,7 @@ from ndcore.data.reading.errors import Ambiguity, OptionError, listing
 from ndcore.data.reading.features import as_frame, read_categories, unhelpful, unusable
 from ndcore.data.reading.files import Source
 from ndcore.data.reading.options import ColumnKey, Kind, ReadOptions
-from ndcore.data.reading.report import ColumnReport, Report, Role, find_bad_cells
+from ndcore.data.reading.report import ColumnReport, Report, Role, find_bad_cells, report_column
 from ndcore.data.reading.table import Table, read_table
 from ndcore.data.reading.target import NO_LABEL, as_series, read_outcome
 from ndcore.data.reading.typed_formats import LIBSVM_TARGET
@@ -25,9 +25,9 @@ def read_dataset(
     *,
     name: str | None = None,
     features: Iterable[ColumnKey] | None = None,
+    kinds: Mapping[ColumnKey, Kind] | Iterable[tuple[ColumnKey, Kind]] | None = None,
     group: ColumnKey | None = None,
     order: Iterable[object] | None = None,
-    kinds: Mapping[ColumnKey, Kind] | Iterable[tuple[ColumnKey, Kind]] | None = None,
     merge_case: bool | None = None,
     na_is_class: bool | None = None,
     separator: str | None = None,
@@ -36,23 +36,43 @@ def read_dataset(
     header: int | None = None,
     sheet: str | int | None = None,
 ) -> Dataset:
-    """Read delimited text (also gzipped), a spreadsheet, Parquet, ARFF or libsvm.
+    """Read a table to learn from: delimited text (also gzipped), a spreadsheet, Parquet, ARFF or libsvm.
 
-    ``source`` is a path, or bytes or a binary file with an optional ``name``. Columns are given by name or by
-    position from 0. The reader decides whatever is left as None, and ``Dataset.report`` says how. Where the
-    file is ambiguous it raises ``Ambiguity``, a ``ValueError`` that names the option to set.
+    The reader decides whatever is left as None. Where the file is ambiguous it raises ``Ambiguity``, a
+    ``ValueError`` that names the option to set. Columns are given by name or by position from 0.
 
-    - ``target``: the column of classes; the last one by default.
-    - ``features``: the columns to learn from; by default all but IDs, constants, dates and free text.
-    - ``group``: a column such as the patient, whose rows must stay in one fold.
-    - ``order``: the classes from lowest to highest, if they have an order.
-    - ``kinds``: "number", "words", "date" or "text" for any column.
-    - ``merge_case``: whether labels that differ only by letter case are one class.
-    - ``na_is_class``: whether the label NA is a class, or means that the row has no label.
-    - ``separator``, ``decimal``, ``encoding``: of delimited text; " " stands for any run of spaces.
-    - ``header``: the line of the column names, counted from 1, or 0 if there are none.
-    - ``sheet``: a workbook's sheet, by name or by position from 0.
+    Parameters
+    ----------
+    source : path, bytes or binary file
+        The file. Its content tells the format.
+    target : str or int, optional
+        The column of classes, by default the last.
+    name : str, optional
+        The file's name, where ``source`` has none.
+    features : list, optional
+        The columns to learn from, by default all but IDs, constants, dates and free text.
+    kinds : dict, optional
+        "number", "words", "date" or "text" for any column.
+    group : str or int, optional
+        A column such as the patient, whose rows must stay in one fold.
+    order : list, optional
+        The classes from lowest to highest, if they have an order.
+    merge_case, na_is_class : bool, optional
+        Whether labels that differ only by letter case are one class, and whether the label NA is a class.
+    separator, decimal, encoding : str, optional
+        How delimited text is written. The separator " " stands for any run of spaces.
+    header : int, optional
+        The line of the column names, counted from 1, or 0 if there are none.
+    sheet : str or int, optional
+        A workbook's sheet.
 
+    Returns
+    -------
+    Dataset
+        The rows that have a label. Its ``report`` says how the file was read and what was left out.
+
+    Examples
+    --------
     >>> data = read_dataset(b"id;weight;kind\\n1;1,5;apple\\n2;?;pear\\n3;2,25;pear\\n")
     >>> data.X["weight"].tolist(), data.y.tolist(), data.report.columns_left_out
     ([1.5, nan, 2.25], ['apple', 'pear', 'pear'], {'id': 'an ID'})
@@ -80,9 +100,8 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
             "separator",
         )
     kinds = {table.find(key, "kinds").name: kind for key, kind in options.kinds or ()}
-    table = replace(
-        table, columns=tuple(replace(c, kind=kinds[c.name]) if c.name in kinds else c for c in table.columns)
-    )
+    columns = (replace(c, kind=kinds[c.name]) if c.name in kinds else c for c in table.columns)
+    table = replace(table, columns=tuple(columns))
     target = table.find(default_target(table) if options.target is None else options.target, "target")
     outcome = read_outcome(table, target, options, kinds.get(target.name) == "words" or bool(options.order))
     y = as_series(outcome.labels, target.name, options.order or target.order)
@@ -105,21 +124,10 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
         _check_default_target(table, target)
 
     bad_cells = find_bad_cells((column for column in features if column.kind == "number"), table.lines)
+    labels = ColumnReport(target.name, "words", "target", len(table.lines) - len(y))
     report = Report(
         dialect=table.dialect,
-        columns=tuple(
-            ColumnReport(
-                c.name,
-                c.kind,
-                roles.get(c.name, "left out"),
-                c.missing,
-                reasons.get(c.name, ""),
-                c.numerals.unit,
-            )
-            if c is not target
-            else ColumnReport(c.name, "words", "target", len(table.lines) - len(y))
-            for c in table.columns
-        ),
+        columns=tuple(labels if c is target else report_column(c, roles, reasons) for c in table.columns),
         class_counts=y.value_counts(sort=False).to_dict(),
         rows_left_out=outcome.rows_left_out,
         bad_cells=bad_cells[~bad_cells["line"].isin(outcome.rows_left_out.get(NO_LABEL, ()))],

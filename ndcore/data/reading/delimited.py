@@ -32,12 +32,8 @@ def read_delimited(
     sample = [row for _, row in body] if expected is None and options.decimal != "," else []
     columns = read_regular(text, separator, body[0][0], len(names), sample) if body else None
     cells, lines = columns or collect(_fitted(chain(body, rows), len(names), separator, short), len(names))
-    notes: tuple[str, ...] = ()
-    if short:
-        notes = (
-            f"{counted(len(short), 'row')} ended early, first on line {short[0]}; "
-            "the cells at the end count as missing.",
-        )
+    early = f"{counted(len(short), 'row')} ended early, first on line"
+    notes = (f"{early} {short[0]}; the cells at the end count as missing.",) if short else ()
     dialect = Dialect("delimited text", separator, encoding=encoding, header=layout.header)
     return Grid(dialect, names, cells, lines, layout.skipped, notes=notes)
 

@@ -38,7 +38,7 @@ def identifier_reason(column: Column, values: Floats | None, first: bool) -> str
         rows = len(values)
         if rows < 2 or ((not words or words[-1] not in _COUNTER | _UNITS) and not (says_id or first)):
             return ROW_NUMBER if _counts_rows(values, words, first) else None
-        if (values != np.floor(values)).any():
+        if column.fractional:
             return None
         if _counts_rows(values, words, first):
             return IDENTIFIER if says_id else ROW_NUMBER

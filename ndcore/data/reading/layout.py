@@ -172,14 +172,8 @@ def _merit(i: int, head: list[Row], rows: dict[int, list[str]], first: int) -> t
     """Group names and units repeat or leave gaps, and a blank line parts export details from the table."""
     row = rows[i]
     fits = len(head[i][1]) == len(head[first][1]) and not row[0].endswith(":")
-    return (
-        len(set(row) - {""}),
-        fits,
-        -sum(map(_is_value, row)),
-        any(map(names_classes, row)),
-        i + 1 in rows,
-        -i,
-    )
+    distinct, values = len(set(row) - {""}), sum(map(_is_value, row))
+    return distinct, fits, -values, any(map(names_classes, row)), i + 1 in rows, -i
 
 
 def _numbers_are_names(line: int, row: list[str], judge: _Judge) -> bool:

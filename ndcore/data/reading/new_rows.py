@@ -20,6 +20,8 @@ from ndcore.data.reading.table import Table, read_table
 from ndcore.data.reading.target import whole
 from ndcore.data.reading.words import without_gaps
 
+_Unseen = Mapping[str, tuple[str, ...]]
+
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
@@ -33,7 +35,7 @@ class NewRows:
     carried: pd.DataFrame
     lines: Ints
     dialect: Dialect
-    unseen: Mapping[str, tuple[str, ...]]
+    unseen: _Unseen
     bad_cells: pd.DataFrame
     skipped: Mapping[str, Ints]
     notes: tuple[str, ...]
@@ -47,8 +49,26 @@ class NewRows:
 def read_new_rows(
     source: Source, data: Dataset, options: ReadOptions | None = None, *, name: str | None = None
 ) -> NewRows:
-    """Read rows for a model trained on ``data``. Of the options, only those of ``for_table()`` count.
+    """Read rows to predict for, in the way that the training file was read.
 
+    Parameters
+    ----------
+    source : path, bytes or binary file
+        The new rows, which need no labels. Their columns may be in any order.
+    data : Dataset
+        The training table.
+    options : ReadOptions, optional
+        The file's ``separator``, ``decimal``, ``encoding``, ``header`` or ``sheet``, as in ``read_dataset``.
+    name : str, optional
+        The file's name, where ``source`` has none.
+
+    Returns
+    -------
+    NewRows
+        ``X`` has the training columns and ``carried`` the others, as typed. ``messages()`` tells of losses.
+
+    Examples
+    --------
     >>> from ndcore.data.reading.dataset import read_dataset
     >>> data = read_dataset(b"size,ward,class\\n1.5,A,x\\n2.5,7,y\\n3.5,A,y\\n")
     >>> new = read_new_rows(b"id,ward,size\\n007,7,2\\n", data)
@@ -69,16 +89,8 @@ def read_new_rows(
             values[key], new = _categories_like(found[key], data.X[label])
             if new:
                 unseen[key] = new
-    return NewRows(
-        X=as_frame(values, len(table.lines)).set_axis(data.X.columns, axis=1),
-        carried=carried_columns(table, found),
-        lines=table.lines,
-        dialect=table.dialect,
-        unseen=unseen,
-        bad_cells=find_bad_cells(numeric, table.lines),
-        skipped=table.skipped,
-        notes=table.notes,
-    )
+    X = as_frame(values, len(table.lines)).set_axis(data.X.columns, axis=1)
+    return as_new_rows(X, table, found, unseen, numeric)
 
 
 def read_like(
@@ -139,10 +151,14 @@ def numbers_like(table: Table, column: Column, name: str, trained: Report | None
     return table.numbers_checked(column).numbers
 
 
-def carried_columns(table: Table, found: Mapping[str, Column]) -> pd.DataFrame:
-    """The columns that the model does not use, as typed."""
+def as_new_rows(
+    X: pd.DataFrame, table: Table, found: Mapping[str, Column], unseen: _Unseen, numeric: list[Column]
+) -> NewRows:
+    """``X``, with the table's columns that are not ``found`` and the bad cells of the ``numeric`` ones."""
     used = {column.name for column in found.values()}
-    return table.text([c for c in table.columns if c.name not in used and (c.named or c.kind != "empty")])
+    carried = table.text([c for c in table.columns if c.name not in used and (c.named or c.kind != "empty")])
+    bad_cells = find_bad_cells(numeric, table.lines)
+    return NewRows(X, carried, table.lines, table.dialect, unseen, bad_cells, table.skipped, table.notes)
 
 
 def _categories_like(column: Column, trained: pd.Series) -> tuple[pd.Categorical, tuple[str, ...]]:

@@ -66,6 +66,12 @@ class Report:
         return [*columns, *describe_losses(self.rows_left_out, self.bad_cells), *self.notes]
 
 
+def report_column(column: Column, roles: Mapping[str, Role], reasons: Mapping[str, str]) -> ColumnReport:
+    """A column that has none of the ``roles`` is left out, for its entry in ``reasons``."""
+    role, reason = roles.get(column.name, "left out"), reasons.get(column.name, "")
+    return ColumnReport(column.name, column.kind, role, column.missing, reason, column.numerals.unit)
+
+
 def describe_losses(rows: Mapping[str, Ints], bad_cells: pd.DataFrame) -> list[str]:
     """A sentence for each kind of line that was left out, and one for the bad cells."""
     sentences = [
@@ -86,12 +92,9 @@ def describe_losses(rows: Mapping[str, Ints], bad_cells: pd.DataFrame) -> list[s
 
 def find_bad_cells(columns: Iterable[Column], lines: Ints) -> pd.DataFrame:
     """The cells of these columns that are neither a number nor a gap, by line."""
-    found = [
-        (line, column.name, value)
-        for column in columns
-        if len(rows := column.numerals.bad)
-        for line, value in zip(
-            lines[rows].tolist(), as_text(column.cells.take(rows)).to_pylist(), strict=True
-        )
-    ]
+    found: list[tuple[int, str, str]] = []
+    for column in columns:
+        if len(rows := column.numerals.bad):
+            values = as_text(column.cells.take(rows)).to_pylist()
+            found += [(int(line), column.name, text) for line, text in zip(lines[rows], values, strict=True)]
     return pd.DataFrame(sorted(found, key=lambda cell: cell[0]), columns=["line", "column", "value"])

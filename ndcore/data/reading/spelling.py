@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 NO_VALUE = frozenset({"", "?"})
 MAYBE_NO_VALUE = frozenset({"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"})
@@ -30,6 +31,11 @@ def tidy(cell: str) -> str:
     return " ".join(cell.split())
 
 
+def may_be_gap(word: str) -> bool:
+    """Whether the word is NA, null or the like. Na is sodium, and Nan a name."""
+    return word.lower() in MAYBE_NO_VALUE and word not in ("Na", "Nan")
+
+
 def likeness(word: str) -> str:
     """The same text for words that differ only by letter case, letter width or a final period."""
     return word.translate(NARROW).casefold().removesuffix(".") or word
@@ -44,7 +50,12 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
+def mentions(name: str, words: Collection[str]) -> bool:
+    """Whether a column's name has any of these words."""
+    return any(word in words for word in name_words(name))
+
+
 def names_classes(name: str) -> bool:
     """Whether a column's name says that it holds classes."""
     words = {"class", "classes", "label", "labels", "target", "y", "category", "outcome", "diagnosis"}
-    return not words.isdisjoint(name_words(name))
+    return mentions(name, words)

@@ -16,8 +16,6 @@ from ndcore.data.reading.spelling import NO_NUMBER, NUMBER_LIKE, likeness, tidy
 _SUMMARY = re.compile(
     r"(?i)(grand |sub)?(totals?|totale|totaal|sum|summe|suma|gesamt|mean|average|итого|合计|合計)\W*"
 )
-
-
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente|exported|generated|created)\b[\w ]*:|[©*] ?\w")
 
 
@@ -73,15 +71,13 @@ def _notes(first: Cells, rows: Ints, among_numbers_only: bool) -> Ints:
     others, cells = as_text(first.take(np.setdiff1d(np.arange(len(first)), rows))), as_text(first.take(rows))
     sample = [tidy(cell) for cell in others[:1000].to_pylist() if cell]
     numeric = 2 * sum(bool(NUMBER_LIKE.fullmatch(cell)) for cell in sample) > len(sample)
-    texts = [tidy(cell) for cell in cells.to_pylist()]
     known = {*map(tidy, cells.filter(pc.is_in(cells, others.unique())).to_pylist()), *NO_NUMBER}
-    return rows[
-        [
-            text.startswith("```")
-            or ((numeric or not among_numbers_only) and text not in known and not NUMBER_LIKE.fullmatch(text))
-            for text in texts
-        ]
-    ]
+
+    def is_note(text: str) -> bool:
+        foreign = text not in known and not NUMBER_LIKE.fullmatch(text)
+        return text.startswith("```") or (foreign and (numeric or not among_numbers_only))
+
+    return rows[[is_note(tidy(cell)) for cell in cells.to_pylist()]]
 
 
 def _closing(grid: Grid, last: Ints) -> Ints:

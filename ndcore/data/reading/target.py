@@ -13,7 +13,7 @@ from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, counted, listing
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.report import Role
-from ndcore.data.reading.spelling import MAYBE_NO_VALUE, NO_VALUE, likeness, names_classes, tidy
+from ndcore.data.reading.spelling import MAYBE_NO_VALUE, NO_VALUE, likeness, may_be_gap, names_classes, tidy
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.words import Words, is_region, without_gaps
 
@@ -61,18 +61,13 @@ def read_labels(table: Table, column: Column, options: ReadOptions) -> Words:
 
 
 def _settle_na(table: Table, labels: Words, is_class: bool | None) -> Words:
-    marks = [
-        label for label in labels.levels if label.lower() in MAYBE_NO_VALUE and label not in ("Na", "Nan")
-    ]
+    marks = [label for label in labels.levels if may_be_gap(label)]
     if not marks or is_class:
         return labels
-    if is_class is None and not all(
-        _NUMBER.fullmatch(label) for label in labels.levels if label not in marks
-    ):
+    if is_class is None and not all(_NUMBER.fullmatch(label) or label in marks for label in labels.levels):
         # These formats have their own way to say that a value is missing.
-        if table.dialect.format in ("ARFF", "Parquet") or all(
-            is_region(mark, labels.levels) for mark in marks
-        ):
+        typed = table.dialect.format in ("ARFF", "Parquet")
+        if typed or all(is_region(mark, labels.levels) for mark in marks):
             return labels
         first = table.lines[np.argmax(labels.codes == labels.levels.index(marks[0]))]
         raise Ambiguity(
@@ -95,17 +90,16 @@ def check_classes(table: Table, column: Column, labels: Words, declared: bool) -
         fault = f"holds measurements ({classes:,} different numbers in {rows:,} rows), not classes"
         raise wrong_target(table, column, fault, " If they are classes, set the column's kind to words.")
     if classes > max(10, 0.8 * rows):
-        raise wrong_target(
-            table, column, f"has {classes:,} different values in {rows:,} rows, too many for classes"
-        )
+        fault = f"has {classes:,} different values in {rows:,} rows, too many for classes"
+        raise wrong_target(table, column, fault)
 
 
 def _is_measurement(column: Column, classes: int, rows: int) -> bool:
-    values = column.numbers[~np.isnan(column.numbers)]
-    if (values != np.floor(values)).any():
+    if column.fractional:
         return classes > min(12, rows / 2)
     if classes > max(rows / 2, 5):
         return True
+    values = column.numbers[~np.isnan(column.numbers)]
     numbered = len(values) > 0 and values.min() in (0, 1) and np.ptp(values) < 1.1 * classes
     return classes > 20 and not (numbered or names_classes(column.name))
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ndcore.arrays import Ints
 from ndcore.data.reading.grid import Cells, as_text
-from ndcore.data.reading.spelling import MAYBE_NO_VALUE, NO_VALUE, likeness, tidy
+from ndcore.data.reading.spelling import NO_VALUE, likeness, may_be_gap, tidy
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,6 @@ def is_region(word: str, levels: Iterable[str]) -> bool:
 
 def without_gaps(words: Words, known: Iterable[str] = ()) -> Words:
     """With ``?``, ``NA`` and the like as gaps, unless they are ``known`` categories."""
-    marks = {word for word in words.levels if word in NO_VALUE or word.lower() in MAYBE_NO_VALUE}
-    gaps = {word for word in marks - {"Na", "Nan", *known} if not is_region(word, words.levels)}
+    marks = {word for word in words.levels if word in NO_VALUE or may_be_gap(word)}
+    gaps = {word for word in marks - set(known) if not is_region(word, words.levels)}
     return words.renamed(lambda word: None if word in gaps else word) if gaps else words
