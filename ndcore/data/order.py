@@ -10,25 +10,46 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.util import hash_array
 
-from ndcore.arrays import Floats, Ints
+from ndcore.arrays import Bools, Floats, Ints
 
 _BLOCK_CELLS = 1 << 16
 
 
-def _as_frame(X: Any) -> pd.DataFrame:
-    """Anything with rows as a pandas frame to tell rows apart by. A sparse row becomes one number."""
+def is_frame(X: Any) -> bool:
+    """Whether this is a table with named columns, of pandas, Polars, Arrow or another library."""
+    return hasattr(X, "columns")
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """Anything with rows as a pandas frame. A sparse row becomes one number, enough to tell rows apart."""
     if isinstance(X, pd.DataFrame):
         return X
+    if is_frame(X) and hasattr(X, "to_pandas"):
+        return X.to_pandas()
     if hasattr(X, "tocsr"):
         return pd.DataFrame(X.tocsr().sorted_indices() @ np.random.default_rng(0).random(X.shape[1]))
     cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
-    return pd.DataFrame(cells.reshape(len(cells), -1), copy=False).infer_objects()
+    names = list(X.columns) if is_frame(X) else None
+    return pd.DataFrame(cells.reshape(len(cells), -1), columns=names, copy=False).infer_objects()
+
+
+def numeric_columns(table: pd.DataFrame) -> Bools:
+    """Which columns have a type of numbers or booleans."""
+    return np.array([dtype.kind in "fiub" for dtype in table.dtypes.to_numpy()], dtype=bool)
+
+
+def factorize(column: pd.Series) -> tuple[Ints, pd.Index]:
+    """Each cell's position among the column's distinct values, or −1 if it is missing, and those values."""
+    try:
+        return pd.factorize(column)
+    except TypeError:  # Cells that cannot be hashed, such as lists.
+        return pd.factorize(column.astype(str))
 
 
 def cell_values(X: Any) -> Floats:
     """The table as floats, with columns in the order of their names. Equal cells get equal numbers."""
-    table = _as_frame(X)
-    plain = np.array([dtype.kind in "fiub" for dtype in table.dtypes.to_numpy()], dtype=bool)
+    table = as_frame(X)
+    plain = numeric_columns(table)
     values = np.empty(table.shape, order="F")
     values[:, plain] = table.iloc[:, plain].to_numpy(np.float64, na_value=np.nan)
     for j in np.flatnonzero(~plain):
@@ -88,9 +109,6 @@ def take_rows(X: Any, rows: Ints) -> Any:
 
 def _text_numbers(column: pd.Series) -> Floats:
     """A number that stands for each cell's text, and NaN where it is missing."""
-    try:
-        codes, found = pd.factorize(column)
-    except TypeError:  # Cells that cannot be hashed, such as lists.
-        codes, found = pd.factorize(column.astype(str))
+    codes, found = factorize(column)
     hashes = hash_array(np.array([str(value) for value in found], dtype=object), categorize=False)
     return np.append(hashes >> np.uint64(11), np.nan)[codes]

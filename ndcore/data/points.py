@@ -27,7 +27,7 @@ class Edit:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Labels are column numbers. ``box`` has each axis's range, and ``ticks`` its words if it has any."""
+    """Labels are column numbers. ``box`` has each axis's range, and ``ticks`` its categories, if any."""
 
     X_train: Floats
     y_train: Ints
@@ -79,16 +79,13 @@ def _box(X: Floats) -> Floats:
 
 def toy_points(name: str, size: int, noise: float, balance: float, seed: int) -> Points:
     """A toy to train on, and a fresh draw of it to test on."""
-    train, test = (
-        make_toy(name, size, noise, balance, seed),
-        make_toy(name, FRESH_POINTS, noise, balance, seed + 2**20),
-    )
+    train = make_toy(name, size, noise, balance, seed)
+    test = make_toy(name, FRESH_POINTS, noise, balance, seed + 2**20)
     X = train.X.to_numpy()
     box = _box(X)
-    box = box.mean(axis=1, keepdims=True) + np.maximum(np.diff(box), 0.72 * np.ptp(box, axis=1).max()) * [
-        -0.5,
-        0.5,
-    ]
+    # The map has one scale for both axes, so a flat toy gets room above and below it.
+    sides = np.maximum(np.diff(box), 0.72 * np.diff(box).max())
+    box = box.mean(axis=1, keepdims=True) + sides * [-0.5, 0.5]
     y_train, y_test = encode_labels(train.y)[1], encode_labels(test.y)[1]
     return Points(X, y_train, test.X.to_numpy(), y_test, box, ("x₁", "x₂"), square=True)
 

@@ -1,24 +1,33 @@
 """Taking some of a table's rows: a bounded sample, or a held-out part."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from pandas.util import hash_array
 
 from ndcore.arrays import Bools, Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.folds import number_units
 from ndcore.data.labels import encode_labels
-from ndcore.data.order import content_order
+from ndcore.data.order import content_order, row_hashes
 
 
-def stratified_sample(codes: Ints, size: int, rng: np.random.Generator) -> Ints:
-    """At most ``size`` shuffled rows, as even over the classes as they allow: a rare class is kept whole.
+def shuffled_rows(X: Any, codes: Ints | int = 0, seed: int = 0) -> Ints:
+    """The rows in a random order that hangs on their content and class. One more row does not move the rest.
 
-    Appending a row leaves the order of the others as it was.
+    Unlike in ``content_order``, equal rows are scattered, so the first rows are a fair sample.
     """
-    order = np.argsort(rng.random(len(codes)))
+    keys = hash_array(row_hashes(X) + np.asarray(codes, dtype=np.uint64))
+    keys = hash_array(keys + rank_in_class(keys).astype(np.uint64))
+    return np.argsort(hash_array(keys + np.uint64(int(seed) % 2**64)))
+
+
+def first_of_each(codes: Ints, size: int) -> Ints:
+    """At most ``size`` early rows, as even over the classes as they allow: a rare class is kept whole."""
     if len(codes) <= size:
-        return order
-    return order[np.sort(np.argsort(rank_in_class(codes[order]), kind="stable")[:size])]
+        return np.arange(len(codes))
+    return np.sort(np.argsort(rank_in_class(codes), kind="stable")[:size])
 
 
 def held_out_rows(data: Dataset, share: float = 0.3, seed: int = 0) -> Bools:

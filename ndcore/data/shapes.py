@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ndcore.arrays import Floats
+from ndcore.data.blocks import by_blocks
 
 _BLOCK = 1024
 # Without noise a curve has no density. This much gives the limit, in which the nearest curve wins.
@@ -29,15 +30,15 @@ class Blurred:
     def log_density(self, points: Floats) -> Floats:
         centres = self.path((np.arange(self.nodes) + 0.5) / self.nodes)
         variance = max(self.noise, _LEAST_NOISE) ** 2
-        result = np.empty(len(points))
-        for start in range(0, len(points), _BLOCK):
-            block = points[start : start + _BLOCK]
+
+        def of_block(block: Floats) -> Floats:
             exponent = (block @ centres.T - (centres**2).sum(axis=1) / 2) / variance
             top = exponent.max(axis=1)
             # The floor keeps exp away from underflow, where it is slow.
             mixture = np.exp(np.maximum(exponent - top[:, None], -50)).mean(axis=1)
-            result[start : start + _BLOCK] = top + np.log(mixture) - (block**2).sum(axis=1) / (2 * variance)
-        return result - np.log(2 * np.pi * variance)
+            return top + np.log(mixture) - (block**2).sum(axis=1) / (2 * variance)
+
+        return by_blocks(of_block, points, _BLOCK) - np.log(2 * np.pi * variance)
 
 
 def spots(centres: list[tuple[float, float]], noise: float) -> Blurred:

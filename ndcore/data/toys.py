@@ -1,9 +1,4 @@
-"""Seeded two-dimensional data whose true probabilities are known.
-
-Every toy has the same knobs. ``noise`` runs from 0 to the toy's ``max_noise``, and None means its default.
-``balance`` weighs the last class against each of the others: 0.5 is even, and with two classes it is the
-share of the second.
-"""
+"""Seeded two-dimensional data whose true probabilities are known."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -111,10 +106,28 @@ TOYS = {
 def make_toy(
     name: str, size: int = 400, noise: float | None = None, balance: float = 0.5, seed: int = 0
 ) -> Dataset:
-    """Draw ``size`` shuffled points, with at least one of each class.
+    """Draw a data set of points in the plane, whose true probabilities are known.
 
-    With one seed, a change of noise moves the same points instead of drawing others.
+    Parameters
+    ----------
+    name : str
+        "moons", "gaussians", "xor", "spirals", "blobs", "five_blobs", "discs" or "ring".
+    size : int
+        How many points to draw. Every class gets at least one.
+    noise : float, optional
+        How far the classes run into each other, from 0 to the toy's limit. Each toy has its own default.
+    balance : float
+        The last class's weight against each other one: 0.5 is even. With two classes, the second's share.
+    seed : int
+        With one seed, a change of noise moves the same points instead of drawing others.
 
+    Returns
+    -------
+    Dataset
+        Shuffled rows, with the columns "x1" and "x2" and the classes "A", "B" and so on.
+
+    Examples
+    --------
     >>> make_toy("moons", size=100, balance=0.2).y.value_counts().to_dict()
     {'A': 80, 'B': 20}
     """

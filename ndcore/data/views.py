@@ -9,14 +9,15 @@ import pandas as pd
 
 from ndcore.arrays import Floats, Ints, Labels
 from ndcore.data.dataset import Dataset
-from ndcore.data.labels import encode_labels
+from ndcore.data.labels import columns_of, encode_labels
+from ndcore.data.order import content_order
 from ndcore.data.plane import Plane, fit_plane
-from ndcore.data.samples import held_out_rows, stratified_sample
+from ndcore.data.samples import first_of_each, held_out_rows, shuffled_rows
 
 
 @dataclass(frozen=True, eq=False)
 class PlaneView:
-    """Points as (n, 2) arrays, and labels as positions in ``classes``. ``plane`` saw no held-out row."""
+    """Shuffled (n, 2) points, and labels as positions in ``classes``. ``plane`` saw no held-out row."""
 
     X_train: Floats
     y_train: Ints
@@ -38,11 +39,11 @@ def two_classes(data: Dataset, positive: Any, negative: Any = None) -> Dataset:
     classes, codes = encode_labels(data.y)
     if len(classes) < 2:
         raise ValueError("There must be at least two classes to tell apart.")
-    plus = _position(classes, positive)
+    (plus,) = columns_of([positive], data.names)
     if negative is None and len(classes) > 2:
         names, kept = [f"not {classes[plus]}", str(classes[plus])], np.ones(len(codes), dtype=bool)
     else:
-        minus = 1 - plus if negative is None else _position(classes, negative)
+        minus = 1 - plus if negative is None else columns_of([negative], data.names)[0]
         if minus == plus:
             raise ValueError(
                 f"Both classes are {positive!r}. Choose two different ones, or one against the rest."
@@ -60,16 +61,19 @@ def plane_view(
 ) -> PlaneView:
     """Hold rows out, then fit the plane of two ``features``, or of two components, on the others."""
     classes, codes = encode_labels(data.y)
-    held = held_out_rows(data, held_out, seed)
-    plane = fit_plane(data.X.iloc[np.flatnonzero(~held)], features)
-    points = plane.transform(data.X)
+    order = content_order(data.X, data.y)
+    X, codes, held = data.X.iloc[order], codes[order], held_out_rows(data, held_out, seed)[order]
+    plane = fit_plane(X.iloc[~held], features)
+    points = plane.transform(X)
     return PlaneView(points[~held], codes[~held], points[held], codes[held], classes, plane)
 
 
 def closest_classes(X: pd.DataFrame, codes: Ints) -> tuple[int, int]:
     """The positions of two classes that look alike: those with the nearest means, of ten rows or more."""
-    rows = stratified_sample(codes, 5000, np.random.default_rng(0))
-    numbers = X.iloc[rows, :500].select_dtypes("number")
+    numbers = X.select_dtypes("number").sort_index(axis=1, key=lambda names: names.map(str)).iloc[:, :500]
+    rows = shuffled_rows(numbers, codes)
+    rows = rows[first_of_each(codes[rows], 5000)]
+    numbers = numbers.iloc[rows]
     counts = np.bincount(codes)
     large = np.sort(np.argsort(-counts, kind="stable")[: np.clip(np.sum(counts >= 10), 2, 50)])
     scaled = (numbers - numbers.mean()) / numbers.std()
@@ -77,11 +81,3 @@ def closest_classes(X: pd.DataFrame, codes: Ints) -> tuple[int, int]:
     first, second = np.triu_indices(len(large), 1)
     nearest = np.square(means[first] - means[second]).sum(axis=1).argmin()
     return int(large[first[nearest]]), int(large[second[nearest]])
-
-
-def _position(classes: Labels, label: Any) -> int:
-    for position, known in enumerate(classes):
-        if known == label or str(known) == str(label):
-            return position
-    shown = ", ".join(map(str, classes[:20]))
-    raise ValueError(f"There is no class named {label!r}. Choose from: {shown}{', …' * (len(classes) > 20)}.")

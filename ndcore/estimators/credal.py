@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints
+from ndcore.data.blocks import by_blocks
 from ndcore.learners.naive_bayes import NaiveBayes
 
 _CELLS = 500_000
@@ -13,10 +14,18 @@ _BISECTIONS = 45
 
 
 class NaiveCredalClassifier(NaiveBayes):
-    """Naive Bayes under every prior worth one row. It answers with the classes that no other always beats.
+    """Answer with every class that no other beats under all the priors of naive Bayes worth one row.
 
-    It shares its bins and counts with the ``nb`` learner, whose ``predict`` and ``predict_proba`` it keeps.
+    It has no parameters. It shares its bins and counts with the ``nb`` learner, whose ``predict`` and
+    ``predict_proba`` it keeps, and it skips missing values.
 
+    Attributes
+    ----------
+    classes_ : array
+        The classes in NumPy's order, which the columns of ``predict_set`` follow.
+
+    Examples
+    --------
     >>> X, y = [["red"]] * 9 + [["blue"]], ["apple"] * 8 + ["plum"] * 2
     >>> NaiveCredalClassifier().fit(X, y).predict_set([["red"], ["blue"]])
     array([[ True, False],
@@ -26,14 +35,14 @@ class NaiveCredalClassifier(NaiveBayes):
     def predict_set(self, X: Any) -> Bools:
         """One row of booleans for each row of ``X``, with columns in the order of ``classes_``."""
         bins = self._features(X)
-        k = len(self.classes_)
-        step = max(1, _CELLS // (k * max(k, bins.shape[1])))
-        sets = np.empty((len(bins), k), dtype=bool)
-        for rows in (slice(i, i + step) for i in range(0, len(bins), step)):
-            matching, observed = self.bin_counts_[bins[rows]].mT, self.column_counts_[bins[rows]].mT
-            present = bins[rows] != self.preprocessor_.total
-            sets[rows] = undominated(self.class_counts_, matching, observed, present)
-        return sets
+        counts, k, missing = self.model_, len(self.classes_), self.encoder_.sizes.sum()
+
+        def sets(rows: Ints) -> Bools:
+            return undominated(
+                counts.in_class, counts.in_bin[rows].mT, counts.in_column[rows].mT, rows != missing
+            )
+
+        return by_blocks(sets, bins, _CELLS // (k * max(k, bins.shape[1])))
 
 
 def undominated(class_counts: Ints, matching: Ints, observed: Ints, present: Bools) -> Bools:

@@ -1,1 +1,1 @@
-"""Classifiers that give probabilities, with their preprocessing."""
+"""Classifiers that give probabilities, and the models that they train."""

@@ -1,35 +1,43 @@
 """Bins for numbers, by the minimum description length rule of Fayyad and Irani (1993)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints
+from ndcore.data.columns import Columns
 
 _CELLS = 250_000
 
 
-class Discretiser:
-    """Numbers every bin of every useful column, all in one range, and finds the bin of each cell.
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """The encoder's second step for naive Bayes: each value's bin, numbered through the ``kept`` columns.
 
-    Each word is a bin. A column with a single bin is dropped. A missing cell gets the number ``total``.
+    ``sizes`` counts each column's bins. A missing value gets the number after the last.
     """
 
-    def __init__(self, values: Floats, levels: Ints, codes: Ints) -> None:
-        self.cuts: dict[int, Floats] = {
-            int(j): np.arange(levels[j] - 1) + 0.5 for j in np.flatnonzero(levels > 1)
-        }
-        numbers = np.flatnonzero(levels == 0)
-        width = max(1, _CELLS // len(values))
-        for block in (numbers[i : i + width] for i in range(0, len(numbers), width)):
-            self.cuts |= {int(block[j]): cuts for j, cuts in mdl_cuts(values[:, block], codes).items()}
-        self.sizes = np.array([len(cuts) + 1 for cuts in self.cuts.values()], dtype=np.intp)
-        self.total = int(self.sizes.sum())
+    columns: Columns
+    kept: Ints
+    cuts: list[Floats]
+    sizes: Ints
 
-    def __call__(self, values: Floats) -> Ints:
-        kept = values[:, list(self.cuts)]
+    def encode(self, values: Floats) -> Ints:
+        kept = values[:, self.kept]
         bins = np.empty(kept.shape, dtype=np.intp)
-        for i, cuts in enumerate(self.cuts.values()):
+        for i, cuts in enumerate(self.cuts):
             bins[:, i] = np.searchsorted(cuts, kept[:, i])
-        return np.where(np.isnan(kept), self.total, bins + np.cumsum(self.sizes) - self.sizes)
+        return np.where(np.isnan(kept), self.sizes.sum(), bins + np.cumsum(self.sizes) - self.sizes)
+
+
+def fit_bins(columns: Columns, values: Floats, codes: Ints) -> Bins:
+    """A bin for each category, and those that pay for numbers. A column with a single bin is left out."""
+    cuts = {j: np.arange(columns.levels[j] - 1) + 0.5 for j in np.flatnonzero(columns.levels > 1)}
+    numbers, width = np.flatnonzero(columns.levels == 0), max(1, _CELLS // len(values))
+    for block in (numbers[i : i + width] for i in range(0, len(numbers), width)):
+        cuts |= {block[j]: found for j, found in mdl_cuts(values[:, block], codes).items()}
+    sizes = np.array([len(found) + 1 for found in cuts.values()], dtype=np.intp)
+    return Bins(columns, np.array(list(cuts), dtype=np.intp), list(cuts.values()), sizes)
 
 
 def mdl_cuts(values: Floats, codes: Ints) -> dict[int, Floats]:

@@ -7,7 +7,7 @@ square of the rows, which puts a search for C on a large table out of its reach.
 import numpy as np
 
 from ndcore.arrays import Floats
-from ndcore.learners.preprocessing import with_intercept
+from ndcore.learners.linear import with_intercept
 
 _MAX_STEPS = 100
 

@@ -1,9 +1,26 @@
-"""The loss that the softmax models minimise, and the pooling of models by it."""
+"""Models that end in a softmax, the loss that they minimise, and the pooling of models by it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import softmax
 
 from ndcore.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Softmax:
+    """A model whose ``scores`` are the classes' log-probabilities, but for a constant in each row."""
+
+    scores: Callable[[Floats], Floats]
+
+    def proba(self, features: Floats) -> Floats:
+        return softmax(self.scores(features), axis=1)
+
+    def margin(self, features: Floats) -> Floats:
+        return np.diff(self.scores(features))[:, 0]
 
 
 def log_loss_in_place(scores: Floats, codes: Ints) -> float:

@@ -1,39 +1,45 @@
 """The paper's ``nb``: naive Bayes on discretised features."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import softmax
 
 from ndcore.arrays import Floats, Ints
 from ndcore.learners.base import TableClassifier
-from ndcore.learners.discretise import Discretiser
+from ndcore.learners.discretise import fit_bins
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """The rows of each class: in all, in each bin, and with any value in that bin's column.
+
+    The tables end in a row of ones, where missing values point.
+    """
+
+    in_class: Ints
+    in_bin: Ints
+    in_column: Ints
+    log_likelihood: Floats
+
+    def proba(self, features: Ints) -> Floats:
+        scores = np.tile(np.log(self.in_class + 1), (len(features), 1))
+        for bins in features.T:
+            scores += self.log_likelihood[bins]
+        return softmax(scores, axis=1)
 
 
 class NaiveBayes(TableClassifier):
-    """Naive Bayes on Fayyad and Irani's bins, with 1 added to every count. Missing cells are skipped.
+    """Naive Bayes on Fayyad and Irani's bins, with 1 added to every count. Missing values are skipped."""
 
-    ``bin_counts_`` holds the rows of each class in each bin, and ``column_counts_`` those that have any
-    value in that bin's column. Both end in a row of ones, where missing cells point.
-    """
+    _fit_encoder = staticmethod(fit_bins)
 
-    def _preprocessor(self, values: Floats, codes: Ints) -> Discretiser:
-        return Discretiser(values, self.columns_.levels, codes)
-
-    def _fit(self, features: Ints, codes: Ints) -> None:
-        k, sizes = len(self.classes_), self.preprocessor_.sizes
-        self.class_counts_ = np.bincount(codes)
-        cells = (features * k + codes[:, None]).ravel()
-        self.bin_counts_ = np.bincount(cells, minlength=(sizes.sum() + 1) * k).reshape(-1, k)
-        self.bin_counts_[-1] = 1
-        spans = np.append(sizes, 1)
-        self.column_counts_ = np.add.reduceat(self.bin_counts_, np.cumsum(spans) - spans).repeat(
-            spans, axis=0
+    def _train(self, features: Ints, codes: Ints, k: int, rng: np.random.Generator) -> Counts:
+        spans = np.append(self.encoder_.sizes, 1)
+        in_bin = np.bincount((features * k + codes[:, None]).ravel(), minlength=spans.sum() * k).reshape(
+            -1, k
         )
-        self.log_likelihood_ = np.log(
-            (self.bin_counts_ + 1) / (self.column_counts_ + spans.repeat(spans)[:, None])
-        )
-
-    def _proba(self, features: Ints) -> Floats:
-        scores = np.tile(np.log(self.class_counts_ + 1), (len(features), 1))
-        for bins in features.T:
-            scores += self.log_likelihood_[bins]
-        return softmax(scores, axis=1)
+        in_bin[-1] = 1
+        in_column = np.add.reduceat(in_bin, np.cumsum(spans) - spans).repeat(spans, axis=0)
+        log_likelihood = np.log((in_bin + 1) / (in_column + spans.repeat(spans)[:, None]))
+        return Counts(np.bincount(codes), in_bin, in_column, log_likelihood)

@@ -1,42 +1,59 @@
-"""A small neural network."""
+"""A small neural network, for any loss."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 
-from ndcore.arrays import Floats, Ints
-from ndcore.learners.log_loss import log_loss_in_place
-from ndcore.learners.preprocessing import with_intercept
-
-_HIDDEN, _STEPS = 32, 150
+from ndcore.arrays import Floats
+from ndcore.learners.linear import Linear, with_intercept
 
 
-class NetworkModel:
-    """One hidden layer of tanh units, fitted by a fixed number of L-BFGS steps with weight ``decay``."""
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Scores from one hidden layer of tanh units."""
 
-    def __init__(self, features: Floats, codes: Ints, k: int, decay: float, rng: np.random.Generator) -> None:
-        inputs = np.ascontiguousarray(with_intercept(features).T, dtype=np.float32)
-        first_size = _HIDDEN * len(inputs)
+    first: Linear
+    second: Linear
 
-        def layers(flat: Floats) -> tuple[Floats, Floats, Floats]:
-            first, second, bias = np.split(flat.astype(np.float32), [first_size, -k])
-            return first.reshape(_HIDDEN, -1), second.reshape(k, _HIDDEN), bias
+    def hidden(self, features: Floats) -> Floats:
+        return np.tanh(self.first(features))
 
-        def loss_and_slope(flat: Floats) -> tuple[float, Floats]:
-            first, second, bias = layers(flat)
-            hidden = np.tanh(first @ inputs)
-            errors = second @ hidden + bias[:, None]
-            loss = log_loss_in_place(errors, codes)
-            back = (second.T @ errors) * (1 - hidden * hidden)
-            slope = np.concatenate(
-                [(back @ inputs.T).ravel(), (errors @ hidden.T).ravel(), errors.sum(axis=1)]
-            )
-            return loss + decay / 2 * float(flat @ flat), slope + decay * flat
+    def __call__(self, features: Floats) -> Floats:
+        return self.second(self.hidden(features))
 
-        start = np.append(
-            rng.normal(0, len(inputs) ** -0.5, first_size), rng.normal(0, 0.1, (_HIDDEN + 1) * k)
-        )
-        found = minimize(loss_and_slope, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
-        self.first, self.second, self.bias = layers(found.x)
 
-    def scores(self, features: Floats) -> Floats:
-        return np.tanh(with_intercept(features) @ self.first.T) @ self.second.T + self.bias
+def fit_network(
+    features: Floats,
+    loss: Callable[[Floats], float],
+    sizes: tuple[int, int],
+    decay: float,
+    spread: float,
+    rng: np.random.Generator,
+    **options: float,
+) -> tuple[Network, float]:
+    """A network with these ``sizes`` of layers, and its penalised loss, by L-BFGS with its ``options``.
+
+    ``loss`` turns (outputs, rows) scores into its slope, in place. The hidden layer starts with weights of
+    standard deviation ``spread``. Sums have the precision of ``features``.
+    """
+    inputs = np.ascontiguousarray(with_intercept(features).T, dtype=features.dtype)
+    units, outputs = sizes
+    split = units * len(inputs)
+
+    def layers(flat: Floats) -> tuple[Floats, Floats]:
+        return flat[:split].reshape(units, -1), flat[split:].reshape(outputs, -1)
+
+    def loss_and_slope(flat: Floats) -> tuple[float, Floats]:
+        first, second = layers(flat.astype(inputs.dtype))
+        hidden = np.tanh(first @ inputs)
+        errors = second[:, :-1] @ hidden + second[:, -1:]
+        value = loss(errors) + decay / 2 * float(flat @ flat)
+        back = (second[:, :-1].T @ errors) * (1 - hidden * hidden)
+        slopes = back @ inputs.T, np.column_stack([errors @ hidden.T, errors.sum(axis=1)])
+        return value, np.concatenate(slopes, axis=None) + decay * flat
+
+    start = np.append(rng.normal(0, spread, split), rng.normal(0, 0.1, (units + 1) * outputs))
+    found = minimize(loss_and_slope, start, jac=True, method="L-BFGS-B", options=options)
+    return Network(*map(Linear, layers(found.x))), float(found.fun)

@@ -1,13 +1,14 @@
 """The paper's ``lr``: one logistic regression for each class against the rest."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_expit, softmax
 
 from ndcore.arrays import Floats, Ints
-from ndcore.learners.base import MarginClassifier
-from ndcore.learners.preprocessing import row_space, with_intercept
+from ndcore.learners.base import SearchedClassifier
+from ndcore.learners.linear import Linear, row_space, unrotated, with_intercept
 from ndcore.learners.search import C_GRID, Split, check_c, choose_c
 from ndcore.learners.sigmoids import fit_sigmoids
 
@@ -16,49 +17,41 @@ _CELLS = 400_000
 _INTERCEPT_RIDGE = 1e-4
 
 
-class OneVsRestLogistic(MarginClassifier):
-    """L2 logistic regression of each class against the rest, normalised to sum to 1.
+@dataclass(frozen=True, eq=False)
+class OneVsRest:
+    """A model whose ``scores`` are each class's log-odds against the rest."""
 
-    Unless ``C`` is given, it is the one of 0.01, 0.1, 1, 10 and 100 with the best Brier score in 2-fold
-    cross-validation. ``search="full"`` repeats that five times; ``"quick"`` repeats less on larger tables.
-    """
+    scores: Linear
 
-    def __init__(self, C: float | None = None, search: str = "quick", random_state: int | None = 0) -> None:
-        self.C = C
-        self.search = search
-        self.random_state = random_state
+    def proba(self, features: Floats) -> Floats:
+        return softmax(log_expit(self.scores(features)), axis=1)
 
-    def _fit(self, features: Floats, codes: Ints) -> None:
-        k = len(self.classes_)
+    def margin(self, features: Floats) -> Floats:
+        return self.scores(features)[:, 1]
+
+
+class OneVsRestLogistic(SearchedClassifier):
+    """L2 logistic regression of each class against the rest, normalised. C is picked by the Brier score."""
+
+    def _train(self, features: Floats, codes: Ints, k: int, rng: np.random.Generator) -> OneVsRest:
         coordinates, axes = row_space(features)
 
         def brier(splits: list[Split]) -> Floats:
             total = np.zeros(len(C_GRID))
             for train, test in splits:
-                for i, weights in enumerate(_path(coordinates[train], codes[train], k, C_GRID)):
-                    error = _normalise(with_intercept(coordinates[test]) @ weights.T)
+                for i, scores in enumerate(_path(coordinates[train], codes[train], k, C_GRID)):
+                    error = OneVsRest(scores).proba(coordinates[test])
                     error[np.arange(len(test)), codes[test]] -= 1
                     total[i] += np.vdot(error, error)
             return total
 
-        rng = np.random.default_rng(self.random_state)
         self.C_ = choose_c(brier, codes, self.search, rng) if self.C is None else check_c(self.C)
-        (weights,) = _path(coordinates, codes, k, [self.C_])
-        self.coef_, self.intercept_ = weights[:, :-1] @ axes.T, weights[:, -1]
-
-    def _proba(self, features: Floats) -> Floats:
-        return _normalise(features @ self.coef_.T + self.intercept_)
-
-    def _margin(self, features: Floats) -> Floats:
-        return features @ self.coef_[1] + self.intercept_[1]
+        (scores,) = _path(coordinates, codes, k, [self.C_])
+        return OneVsRest(unrotated(scores.weights, axes))
 
 
-def _normalise(scores: Floats) -> Floats:
-    return softmax(log_expit(scores), axis=1)
-
-
-def _path(features: Floats, codes: Ints, k: int, grid: Sequence[float]) -> Iterator[Floats]:
-    """Each class's slopes and intercept at each C. Each solution starts from the one before."""
+def _path(features: Floats, codes: Ints, k: int, grid: Sequence[float]) -> Iterator[Linear]:
+    """Each class's score at each C. Each solution starts from the one before."""
     coordinates, axes = row_space(features)
     design = np.ascontiguousarray(with_intercept(coordinates).T)[None]
     weights = np.zeros((k, design.shape[1]))
@@ -73,4 +66,4 @@ def _path(features: Floats, codes: Ints, k: int, grid: Sequence[float]) -> Itera
             weights[batch] = fit_sigmoids(design, 1.0 * (codes == batch[:, None]), ridge, weights[batch])
         if k == 2:
             weights[0] = -weights[1]
-        yield np.hstack([weights[:, :-1] @ axes.T, weights[:, -1:]])
+        yield unrotated(weights, axes)

@@ -4,12 +4,13 @@ Pairs (a, b) with a < b are in the order of ``np.triu_indices``, and a positive 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from ndcore.arrays import Floats, Ints
-from ndcore.learners.search import Split
+from ndcore.data.blocks import by_blocks
 from ndcore.learners.sigmoids import fit_sigmoids
 
 Decide = Callable[[Floats], Floats]
@@ -41,19 +42,15 @@ def pair_batches(
         yield batch, by_class[np.where(signs == 0, 0, spot)], signs
 
 
-def _blocks(rows: Ints, k: int) -> list[Ints]:
-    return np.array_split(rows, min(len(rows), 1 + len(rows) * k * k // _BLOCK_CELLS))
-
-
 def count_errors(decide: Decide, features: Floats, codes: Ints, k: int) -> int:
     """How many rows the majority of the pairs' votes gets wrong."""
     a, b = np.triu_indices(k, 1)
-    wrong = 0
-    for rows in _blocks(np.arange(len(codes)), k):
-        winners = np.where(decide(features[rows]) > 0, a, b) + k * np.arange(len(rows))[:, None]
-        votes = np.bincount(winners.ravel(), minlength=len(rows) * k).reshape(-1, k)
-        wrong += int(np.count_nonzero(votes.argmax(axis=1) != codes[rows]))
-    return wrong
+
+    def elect(block: Floats) -> Ints:
+        winners = np.where(decide(block) > 0, a, b) + k * np.arange(len(block))[:, None]
+        return np.bincount(winners.ravel(), minlength=len(block) * k).reshape(-1, k).argmax(axis=1)
+
+    return int(np.count_nonzero(by_blocks(elect, features, _BLOCK_CELLS // k**2) != codes))
 
 
 def couple(pairwise: Floats, k: int) -> Floats:
@@ -73,37 +70,49 @@ def couple(pairwise: Floats, k: int) -> Floats:
     return p / p.sum(axis=1, keepdims=True)
 
 
-class PlattCoupling:
-    """A sigmoid for each pair (Platt 1999), fitted on held-out decision values, and their coupling.
+@dataclass(frozen=True, eq=False)
+class Coupling:
+    """A model that couples the pairs' decision values, after each has passed through its sigmoid."""
 
-    ``decide`` is the model of all rows, and ``held_out`` pairs each split with the model fitted on it.
+    decide: Decide
+    sigmoids: Floats
+    k: int
+
+    def proba(self, features: Floats) -> Floats:
+        (slope, offset), size = self.sigmoids.T, _BLOCK_CELLS // self.k**2
+        return by_blocks(
+            lambda rows: couple(expit(self.decide(rows) * slope + offset), self.k), features, size
+        )
+
+    def margin(self, features: Floats) -> Floats:
+        """The decision value, measured from where its sigmoid crosses ½."""
+        ((slope, offset),) = self.sigmoids
+        return -(self.decide(features)[:, 0] * slope + offset) / max(abs(slope), 1e-6)
+
+
+def fit_platt(
+    whole: Decide, held_out: Sequence[tuple[Ints, Decide]], features: Floats, codes: Ints, k: int
+) -> Floats:
+    """The slope and offset of each pair's sigmoid (Platt 1999), fitted on held-out decision values.
+
+    ``whole`` is the machine of all rows, and ``held_out`` has each fold's rows with the machine without them.
     """
+    a, b = np.triu_indices(k, 1)
+    pair_of = np.zeros((k, k), dtype=np.intp)
+    pair_of[a, b] = pair_of[b, a] = np.arange(len(a))
+    # A class's only row cannot be held out: without it, its pairs would point the wrong way.
+    alone = np.flatnonzero(np.bincount(codes)[codes] == 1)
+    against = np.empty((len(codes), k))
+    for scored, decide in [*held_out, (alone, whole)]:
+        for rows in np.array_split(scored, 1 + len(scored) * k**2 // _BLOCK_CELLS):
+            against[rows] = np.take_along_axis(decide(features[rows]), pair_of[codes[rows]], axis=1)
 
-    def __init__(
-        self, decide: Decide, held_out: Sequence[tuple[Split, Decide]], features: Floats, codes: Ints, k: int
-    ) -> None:
-        self.decide, self.k = decide, k
-        a, b = np.triu_indices(k, 1)
-        pair_of = np.zeros((k, k), dtype=np.intp)
-        pair_of[a, b] = pair_of[b, a] = np.arange(len(a))
-        # A class's only row cannot be held out: without it, its pairs would point the wrong way.
-        alone = np.flatnonzero(np.bincount(codes)[codes] == 1)
-        against = np.empty((len(codes), k))
-        for scored, model in [*((test, model) for (_, test), model in held_out), (alone, decide)]:
-            for rows in _blocks(scored, k) if len(scored) else []:
-                against[rows] = np.take_along_axis(model(features[rows]), pair_of[codes[rows]], axis=1)
-
-        self.sigmoids = np.empty((len(a), 2))
-        for pairs, rows, signs in pair_batches(codes, k, [np.arange(len(codes))]):
-            values = against[rows, np.where(signs > 0, b[pairs, None], a[pairs, None])]
-            in_a, in_b = (signs > 0).sum(axis=1, keepdims=True), (signs < 0).sum(axis=1, keepdims=True)
-            targets = np.where(signs > 0, (in_a + 1) / (in_a + 2), 1 / (in_b + 2))
-            design = np.stack([values, np.ones_like(values)], axis=1) * np.abs(signs)[:, None]
-            start = np.hstack([np.zeros(in_a.shape), np.log((in_a + 1) / (in_b + 1))])
-            self.sigmoids[pairs] = fit_sigmoids(design, targets, np.full(2, 1e-6), start)
-
-    def proba(self, features: Floats, decide: Decide | None = None) -> Floats:
-        """The rows' probabilities, from the model of all rows unless ``decide`` is another."""
-        decide, (slope, offset) = decide or self.decide, self.sigmoids.T
-        blocks = _blocks(np.arange(len(features)), self.k)
-        return np.vstack([couple(expit(decide(features[r]) * slope + offset), self.k) for r in blocks])
+    sigmoids = np.empty((len(a), 2))
+    for pairs, rows, signs in pair_batches(codes, k, [np.arange(len(codes))]):
+        values = against[rows, np.where(signs > 0, b[pairs, None], a[pairs, None])]
+        in_a, in_b = (signs > 0).sum(axis=1, keepdims=True), (signs < 0).sum(axis=1, keepdims=True)
+        targets = np.where(signs > 0, (in_a + 1) / (in_a + 2), 1 / (in_b + 2))
+        design = np.stack([values, np.ones_like(values)], axis=1) * np.abs(signs)[:, None]
+        start = np.hstack([np.zeros(in_a.shape), np.log((in_a + 1) / (in_b + 1))])
+        sigmoids[pairs] = fit_sigmoids(design, targets, np.full(2, 1e-6), start)
+    return sigmoids

@@ -1,79 +1,96 @@
 """A support vector machine with a Gaussian kernel, and with the probabilities of the paper's linear one."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
 import numpy as np
 from sklearn.svm import SVC
 
 from ndcore.arrays import Floats, Ints
+from ndcore.data.blocks import by_blocks
 from ndcore.learners.base import MarginClassifier
-from ndcore.learners.pairs import PLATT_FOLDS, PlattCoupling
-from ndcore.learners.preprocessing import row_space
+from ndcore.learners.linear import row_space
+from ndcore.learners.pairs import PLATT_FOLDS, Coupling, count_errors, fit_platt
 from ndcore.learners.search import inner_splits
 
 # Gamma is in units of 1 / the mean squared distance between rows. A sharper kernel needs less C.
 _GRID = {0.125: (1, 10, 100, 1000), 0.5: (1, 10, 100, 1000), 2.0: (1, 10, 100), 8.0: (1, 10, 100)}
 _SEARCH_ROWS, _SEARCH_FOLDS, _SEARCH_CLASSES = 3000, 3, 50
+_BLOCK_ROWS = 128
 
 
-class _Machine:
-    """libsvm's decision value for every pair of k classes, even if some are not among ``codes``."""
+def gaussian_kernel(centres: Floats, gamma: float, points: Floats) -> Floats:
+    """exp(−γ‖point − centre‖²), with a row for each point and a column for each centre."""
+    exponent = (2 * gamma * points) @ centres.T
+    exponent -= gamma * np.vecdot(points, points)[:, None]
+    exponent -= gamma * np.vecdot(centres, centres)
+    # The floor keeps exp, and the products after it, away from underflow, where they are slow.
+    return np.exp(np.clip(exponent, -100, 0, out=exponent), out=exponent)
 
-    def __init__(self, features: Floats, codes: Ints, k: int, C: float, gamma: float) -> None:
-        seen = np.bincount(codes, minlength=k) > 0
-        a, b = np.triu_indices(k, 1)
-        self.fitted, self.constant = seen[a] & seen[b], 1.0 * seen[a] - seen[b]
+
+@dataclass(frozen=True, eq=False)
+class KernelMachine:
+    """A decision value for each pair of classes, from training rows that are called support ``vectors``.
+
+    Class c's are those from starts[c] to starts[c + 1]. Each has one of ``weights`` against every class.
+    """
+
+    vectors: Floats
+    starts: Ints
+    weights: Floats
+    intercepts: Floats
+    gamma: float
+
+    def __call__(self, features: Floats) -> Floats:
+        a, b = np.triu_indices(len(self.starts) - 1, 1)
+        classes = list(map(slice, self.starts[:-1], self.starts[1:]))
+
+        def decide(block: Floats) -> Floats:
+            kernel = gaussian_kernel(self.vectors, self.gamma, block)
+            sums = np.stack([kernel[:, own] @ self.weights[own] for own in classes], axis=1)
+            return sums[:, a, b] + sums[:, b, a] + self.intercepts
+
+        return by_blocks(decide, features, _BLOCK_ROWS)
+
+
+def fit_machine(points: Floats, codes: Ints, k: int, C: float, gamma: float) -> tuple[KernelMachine, Ints]:
+    """libsvm's machine, and the rows that support it. A class that ``codes`` lacks loses to the others."""
+    seen = np.bincount(codes, minlength=k) > 0
+    a, b = np.triu_indices(k, 1)
+    support, weights, intercepts = np.empty(0, dtype=np.intp), np.empty((0, k)), 1.0 * seen[a] - seen[b]
+    if seen.sum() > 1:
         # Each row twice at half the cost is the same model, and spares scikit-learn's warning that there
         # are many classes for so few rows.
         copies = 2 if 2 * seen.sum() > len(codes) else 1
-        self.svc = SVC(C=C / copies, gamma=gamma, decision_function_shape="ovo", random_state=0)
-        self.only = codes[0] if seen.sum() == 1 else None
-        if self.only is None:
-            self.svc.fit(features.repeat(copies, axis=0), codes.repeat(copies))
-
-    def __call__(self, features: Floats) -> Floats:
-        values = np.tile(self.constant, (len(features), 1))
-        if self.only is None:
-            found = self.svc.decision_function(features)
-            values[:, self.fitted] = found if found.ndim == 2 else -found[:, None]
-        return values
-
-    def errors(self, features: Floats, codes: Ints) -> int:
-        return int(
-            np.count_nonzero(codes != (self.svc.predict(features) if self.only is None else self.only))
-        )
+        svc = SVC(C=C / copies, gamma=gamma, random_state=0)
+        support = svc.fit(points.repeat(copies, axis=0), codes.repeat(copies)).support_ // copies
+        sign = -1 if seen.sum() == 2 else 1  # With two classes, scikit-learn's values speak for the second.
+        weights = np.zeros((len(support), k))
+        weights[seen & (np.arange(k) != codes[support, None])] = sign * svc.dual_coef_.T.ravel()
+        intercepts[seen[a] & seen[b]] = sign * svc.intercept_
+    starts = np.searchsorted(codes[support], np.arange(k + 1))
+    return KernelMachine(points[support], starts, weights, intercepts, gamma), support
 
 
-class KernelModel:
-    """The machine whose C and gamma are the most accurate in inner cross-validation, with its coupling."""
+def fit_kernel_machine(
+    features: Floats, codes: Ints, k: int, rng: np.random.Generator
+) -> tuple[Coupling, Callable[[], Floats]]:
+    """The model with the most accurate C and gamma, and a function for the rows' held-out probabilities."""
+    # A wide table's rows are as far apart in their own span, which has few coordinates.
+    points = row_space(features)[0] if features.shape[1] > len(features) else features
+    C, gamma = _search(points, codes, 1 / max(2 * points.var(axis=0).sum(), 1e-12), rng)
+    splits = inner_splits(codes, PLATT_FOLDS, rng)
+    parts = [(test, fit_machine(points[train], codes[train], k, C, gamma)[0]) for train, test in splits]
+    whole, support = fit_machine(points, codes, k, C, gamma)
+    sigmoids = fit_platt(whole, parts, points, codes, k)
 
-    def __init__(self, features: Floats, codes: Ints, k: int, rng: np.random.Generator) -> None:
-        self.axes = row_space(features)[1] if features.shape[1] > len(features) else None
-        self._points = points = self.points(features)
-        unit = 1 / max(2 * points.var(axis=0).sum(), 1e-12)
-        self.C, self.gamma = _search(points, codes, unit, rng)
-        self._parts = [
-            ((train, test), _Machine(points[train], codes[train], k, self.C, self.gamma))
-            for train, test in inner_splits(codes, PLATT_FOLDS, rng)
-        ]
-        whole = _Machine(points, codes, k, self.C, self.gamma)
-        self.coupling = PlattCoupling(whole, self._parts, points, codes, k)
-
-    def points(self, features: Floats) -> Floats:
-        """For a wide table, few coordinates with the same distances to the training rows."""
-        if self.axes is None:
-            return features
-        within = features @ self.axes
-        beyond = np.vecdot(features, features) - np.vecdot(within, within)
-        return np.column_stack([within, np.sqrt(np.maximum(beyond, 0))])
-
-    def proba(self, features: Floats) -> Floats:
-        return self.coupling.proba(self.points(features))
-
-    def held_out(self) -> Floats:
-        """Each training row's probabilities from the machine that was fitted without it."""
-        proba = np.empty((len(self._points), self.coupling.k))
-        for (_, test), machine in self._parts:
-            proba[test] = self.coupling.proba(self._points[test], machine)
+    def held_out() -> Floats:
+        proba = np.empty((len(codes), k))
+        for test, machine in parts:
+            proba[test] = Coupling(machine, sigmoids, k).proba(points[test])
         return proba
+
+    return Coupling(replace(whole, vectors=features[support]), sigmoids, k), held_out
 
 
 def _search(points: Floats, codes: Ints, unit: float, rng: np.random.Generator) -> tuple[float, float]:
@@ -86,13 +103,11 @@ def _search(points: Floats, codes: Ints, unit: float, rng: np.random.Generator) 
     for gamma, costs in _GRID.items():
         previous = np.inf
         for C in costs:
-            wrong = sum(
-                _Machine(points[train], codes[train], len(classes), C, gamma * unit).errors(
-                    points[test], codes[test]
-                )
-                for train, test in splits
-            )
-            tried.append((wrong, float(C), gamma * unit))
+            wrong = 0
+            for train, test in splits:
+                machine, _ = fit_machine(points[train], codes[train], len(classes), C, gamma * unit)
+                wrong += count_errors(machine, points[test], codes[test], len(classes))
+            tried.append((wrong, float(C), float(gamma * unit)))
             if wrong > previous:
                 break
             previous = wrong
@@ -105,16 +120,8 @@ class KernelSVM(MarginClassifier):
     It picks C and the kernel's width by 3-fold cross-validation on up to 3,000 training rows.
     """
 
-    def __init__(self, random_state: int | None = 0) -> None:
+    def __init__(self, random_state: int | None = None) -> None:
         self.random_state = random_state
 
-    def _fit(self, features: Floats, codes: Ints) -> None:
-        self.model_ = KernelModel(
-            features, codes, len(self.classes_), np.random.default_rng(self.random_state)
-        )
-
-    def _proba(self, features: Floats) -> Floats:
-        return self.model_.proba(features)
-
-    def _margin(self, features: Floats) -> Floats:
-        return -self.model_.coupling.decide(self.model_.points(features))[:, 0]
+    def _train(self, features: Floats, codes: Ints, k: int, rng: np.random.Generator) -> Coupling:
+        return fit_kernel_machine(features, codes, k, rng)[0]

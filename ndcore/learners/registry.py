@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ndcore.learners import costs
+
+if TYPE_CHECKING:
+    from ndcore.learners.base import TableClassifier
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,24 @@ def _entry(name: str) -> Entry:
     return LEARNERS[name]
 
 
-def make_learner(name: str = "logistic", **params: Any) -> Any:
-    """A new scikit-learn classifier, preprocessing included. ``params`` go to its ``set_params``.
+def make_learner(name: str = "logistic", **params: Any) -> "TableClassifier":
+    """Make an untrained scikit-learn classifier that takes numbers, categories and missing values.
 
+    Parameters
+    ----------
+    name : str
+        "logistic", "svm", "lr", "nb", "rbf", "forest", "boosting" or "blend".
+    **params
+        The learner's settings, such as ``C`` or ``trees``. A ``random_state`` that is left unset takes the
+        seed of a cross-validation, and is 0 when the learner is fitted alone.
+
+    Returns
+    -------
+    TableClassifier
+        The learner. Its ``fit`` gives a model with ``predict`` and ``predict_proba``.
+
+    Examples
+    --------
     >>> make_learner("logistic", C=10.0)
     Logistic(C=10.0)
     """

@@ -2,33 +2,55 @@
 
 import numpy as np
 
-from ndcore.arrays import Floats
+from ndcore.arrays import Bools, Floats
 
-_MAX_STEPS = 60
-_HALVINGS = 30
+_MAX_STEPS, _HALVINGS = 60, 30
 
 
-def fit_sigmoids(design: Floats, targets: Floats, ridge: Floats, start: Floats) -> Floats:
-    """For each problem, the weights w that minimise the cross-entropy of sigmoid(design · w) + ½ Σ ridge w².
+def sigmoid_loss(scores: Floats, targets: Floats | Bools) -> tuple[Floats, Floats]:
+    """The cross-entropy of each score's sigmoid, and that sigmoid."""
+    tail = np.exp(-np.abs(scores))
+    return np.log1p(tail) + np.maximum(scores, 0) - targets * scores, np.where(scores > 0, 1, tail) / (
+        1 + tail
+    )
+
+
+def hessian(design: Floats, curvature: Floats, ridge: Floats) -> Floats:
+    """Each problem's second derivatives by its weights, given those by its rows' scores."""
+    scaled = design * np.sqrt(curvature)[:, None]
+    product = scaled @ scaled.mT
+    # The relative term keeps the matrix regular when a far outlier makes the ridge vanish in rounding.
+    diagonal = np.einsum("pii->pi", product)
+    diagonal += 1e-12 * diagonal + ridge
+    return product
+
+
+def fit_sigmoids(
+    design: Floats,
+    targets: Floats,
+    ridge: Floats,
+    start: Floats,
+    costs: Floats | float = 1.0,
+    slack: float = 0.0,
+) -> Floats:
+    """For each problem, the w that minimises Σ costs × cross-entropy of sigmoid(design · w) + ½ Σ ridge w².
 
     ``targets`` is (problems, rows) and ``start`` is (problems, features). ``design`` is (problems, features,
     rows), or (1, features, rows) if they share it. A row of zeros has no effect, so it can serve as padding.
+    The last step is the first to promise next to nothing, or less than the share ``slack`` of the loss.
     """
 
     def evaluate(weights: Floats) -> tuple[Floats, Floats]:
         scores = weights @ design[0] if len(design) == 1 else (weights[:, None] @ design)[:, 0]
-        tail = np.exp(-np.abs(scores))
-        loss = (np.log1p(tail) + np.maximum(scores, 0) - targets * scores).sum(axis=1)
-        return loss + weights**2 @ ridge / 2, np.where(scores > 0, 1, tail) / (1 + tail)
+        losses, p = sigmoid_loss(scores, targets)
+        return (costs * losses).sum(axis=1) + weights**2 @ ridge / 2, p
 
     weights = start
     loss, p = evaluate(weights)
     for _ in range(_MAX_STEPS):
-        slope = design @ (p - targets)[..., None] + (ridge * weights)[..., None]
-        curvature = (design * (p * (1 - p))[:, None]) @ design.mT + np.diag(ridge)
-        step = np.linalg.solve(curvature, slope)[..., 0]
-        promise = np.vecdot(step, slope[..., 0])
-        if promise.max() < 1e-4:
+        slope = design @ (costs * (p - targets))[..., None] + (ridge * weights)[..., None]
+        step = np.linalg.solve(hessian(design, costs * p * (1 - p), ridge), slope)[..., 0]
+        if (np.vecdot(step, slope[..., 0]) < 1e-4 + slack * loss).all():
             return weights - step
         for _ in range(_HALVINGS):
             new_loss, p = evaluate(weights - step)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ndcore.arrays import Bools, Floats
-from ndcore.data.samples import stratified_sample
+from ndcore.data.samples import first_of_each
+from ndcore.learners.sigmoids import sigmoid_loss
 from ndcore.regions.families import MAX_CAPACITY
 from ndcore.regions.kernels import KernelModel, gaussian, polynomial
-from ndcore.regions.logistic import losses, one_sided_costs
+from ndcore.regions.logistic import one_sided_costs
 from ndcore.regions.network import NetworkModel
 from ndcore.regions.scorer import Scorer
 
@@ -23,12 +24,12 @@ _NEAR_BEST = 0.06
 
 def choose_capacity(family: str, Z: Floats, own: Bools, allowed: list[int], seed: int) -> int:
     """The smallest capacity whose held-out loss is within 6%, or one standard error, of the lowest."""
-    Z, own, allowed = _sample(Z, own, allowed, _CHOICE_ROWS, seed)
+    Z, own, allowed = _sample(Z, own, allowed, _CHOICE_ROWS)
     costs = one_sided_costs(own)
     loss = np.empty((MAX_CAPACITY, len(Z)))
     for step in range(MAX_CAPACITY):
         scores = _MODELS[family].held_out(Z, own, costs, step + 1, seed)
-        loss[step] = losses(scores, own, _forgive(costs, scores, own, allowed)).sum(axis=1)
+        loss[step] = np.vecdot(sigmoid_loss(scores, own)[0], _forgive(costs, scores, own, allowed))
     lowest = loss[loss.mean(axis=1).argmin()]
     excess = loss - lowest
     slack = np.maximum(_NEAR_BEST * lowest.mean(), excess.std(axis=1) / np.sqrt(len(Z)))
@@ -39,18 +40,16 @@ def choose_capacity(family: str, Z: Floats, own: Bools, allowed: list[int], seed
 def fit_curves(family: str, Z: Floats, own: Bools, allowed: list[int], capacity: int, seed: int) -> Scorer:
     """Both sides' scorers, fitted without the points that the tolerance is likely to let in."""
     model = _MODELS[family]
-    Z, own, allowed = _sample(Z, own, allowed, _FIT_ROWS, seed)
+    Z, own, allowed = _sample(Z, own, allowed, _FIT_ROWS)
     costs = one_sided_costs(own)
     if any(allowed):
         costs = _forgive(costs, model.held_out(Z, own, costs, capacity, seed), own, allowed)
     return model.fit(Z, own, costs, capacity, seed)
 
 
-def _sample(
-    Z: Floats, own: Bools, allowed: list[int], size: int, seed: int
-) -> tuple[Floats, Bools, list[int]]:
-    """At most ``size`` shuffled rows, with each side's tolerance scaled to them."""
-    rows = stratified_sample(own[:, 1].astype(np.intp), size, np.random.default_rng(seed))
+def _sample(Z: Floats, own: Bools, allowed: list[int], size: int) -> tuple[Floats, Bools, list[int]]:
+    """At most ``size`` of the rows, which come shuffled, with each side's tolerance scaled to them."""
+    rows = first_of_each(own[:, 1].astype(np.intp), size)
     scaled = np.ceil(allowed * own[rows].sum(axis=0)[::-1] / own.sum(axis=0)[::-1])
     return Z[rows], own[rows], scaled.astype(int).tolist()
 

@@ -1,19 +1,21 @@
 """Drago and Muselli's regions as a scikit-learn classifier."""
 
 import time
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
-from ndcore.data.labels import encode_labels
+from ndcore.data.columns import Columns
+from ndcore.data.order import numeric_columns
+from ndcore.data.samples import shuffled_rows
+from ndcore.learners.base import TableEstimator, check_table
 from ndcore.learners.threads import one_core
 from ndcore.regions.curved import choose_capacity, fit_curves
 from ndcore.regions.families import FAMILIES, MAX_CAPACITY
@@ -23,8 +25,8 @@ from ndcore.regions.scaling import standardised, unit_box
 from ndcore.regions.scorer import Scorer
 
 
-class UncertaintyRegions(ClassifierMixin, BaseEstimator):
-    """Splits the input space into C⁻ and C⁺, where only one class was seen, and the uncertain rest, U.
+class UncertaintyRegions(TableEstimator):
+    """Split the input space into C⁻ and C⁺, where only one class was seen, and the uncertain rest, U.
 
     Each class gets the side, within a family of classifiers, that holds most of its training points and
     none of the other's. U is what both sides claim or neither does. "Certain" holds on the training points
@@ -32,22 +34,24 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    family : "rbf", "halfplane", "polynomial" or "mlp"
+    family : str
+        The shape of the sides: "rbf", "halfplane", "polynomial" or "mlp".
     tolerance : int
         How many points of the other class each side may hold; always fewer than half of that class.
     capacity : "auto" or int from 1 to 8
-        How flexible the sides are. Pass an earlier fit's ``capacity_`` to skip the search.
-        Half-planes ignore it.
-    random_state : int
+        How flexible curved sides are. Pass an earlier fit's ``capacity_`` to skip the search.
+    random_state : int, optional
         Seeds the samples of rows and the network's first weights. None means 0.
 
     Attributes
     ----------
-    classes_ : the − class, then the + class
-    capacity_ : the capacity used; 1 for half-planes
-    exact_ : whether the sides are the best of their family, and not an approximation
-    fit_time_ : seconds spent fitting
+    classes_ : array
+        The two classes in NumPy's order. The first is the − class, and the second the + class.
+    capacity_, exact_, fit_time_ : int, bool and float
+        The capacity used, whether the sides are the very best of their family, and the seconds spent.
 
+    Examples
+    --------
     >>> X, y = [[0], [1], [2], [3], [4], [5]], ["a", "a", "b", "a", "b", "b"]
     >>> UncertaintyRegions("halfplane").fit(X, y).predict_region([[0.5], [2.5], [4.5]])
     array([-1,  0,  1])
@@ -58,7 +62,7 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
         family: str = "rbf",
         tolerance: int = 0,
         capacity: int | str = "auto",
-        random_state: int | None = 0,
+        random_state: int | None = None,
     ) -> None:
         self.family = family
         self.tolerance = tolerance
@@ -69,27 +73,36 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
         """Find both sides from rows of numbers and their two classes."""
         start = time.perf_counter()
         self._check_parameters()
-        X, labels = validate_data(self, _no_words(X), y, dtype=[np.float64, np.float32])
-        self.classes_, own = _two_classes(labels, y)
+        table = check_table(X)
+        columns, codes = self._read_training(table, y)
+        if len(self.classes_) > 2:
+            raise ValueError(
+                f"Only binary classification is supported. There are {len(self.classes_)} classes: "
+                "choose two, or one against the rest."
+            )
+        columns = replace(columns, categories=[None] * len(columns.levels), levels=0 * columns.levels)
+        values, seed = _numbers(columns, table), self.random_state or 0
+        # Half-planes in the plane draw no sample and add nothing up, so the order of their rows is no matter.
+        if self.family != "halfplane" or values.shape[1] > 2:
+            order = shuffled_rows(values, codes, seed)
+            values, codes = values[order], codes[order]
+        own = np.array([codes == 0, codes == 1]).T
         allowed = [min(self.tolerance, (int(other.sum()) - 1) // 2) for other in own.T[::-1]]
-        self._scaling = unit_box(X) if self.family == "halfplane" else standardised(X)
-        Z = self._scaling(X)
         with one_core():
-            self.capacity_, scorer = self._fit_scorer(Z, own, allowed)
-            self._scorer = scorer.with_thresholds(Z, own, allowed)
-        self.exact_ = self.family == "halfplane" and Z.shape[1] <= (1 if any(allowed) else 2)
+            self._fit_sides(columns, values, own, allowed, seed)
+        self.exact_ = self.family == "halfplane" and len(self.encoder_.numbers) <= (1 if any(allowed) else 2)
         self.fit_time_ = time.perf_counter() - start
         return self
 
     def side_scores(self, X: Any) -> Floats:
         """The − side's and the + side's score, as two columns. A side claims where its score is above 0."""
         check_is_fitted(self, "fit_time_")
-        Z = self._scaling(validate_data(self, X, reset=False, dtype=np.float64))
+        Z = self.encoder_.encode(_numbers(self.encoder_.columns, check_table(X)))
         with one_core():
             return self._scorer(Z)
 
     def predict_region(self, X: Any) -> Ints:
-        """−1 in C⁻ (``classes_[0]``), 0 in U and +1 in C⁺."""
+        """−1 in C⁻ (``classes_[0]``), 0 in U and +1 in C⁺ (``classes_[1]``)."""
         return region_of(self.side_scores(X))
 
     def predict_set(self, X: Any) -> Bools:
@@ -98,7 +111,7 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
         return np.column_stack([region <= 0, region >= 0])
 
     def decision_function(self, X: Any) -> Floats:
-        """The + side's score less the − side's: positive in C⁺ and negative in C⁻."""
+        """The + side's score less the − side's: above 0 for ``classes_[1]``, as in all of C⁺."""
         scores = self.side_scores(X)
         return scores[:, 1] - scores[:, 0]
 
@@ -124,39 +137,32 @@ class UncertaintyRegions(ClassifierMixin, BaseEstimator):
                 f"The capacity must be 'auto' or an integer from 1 to {MAX_CAPACITY}, not {self.capacity!r}."
             )
 
-    def _fit_scorer(self, Z: Floats, own: Bools, allowed: list[int]) -> tuple[int, Scorer]:
-        """The capacity used, and both sides' scorers before their thresholds are set."""
-        seed = self.random_state or 0
-        if Z.shape[1] == 0:
-            return 1, Scorer(np.asarray, np.zeros((0, 2)), np.zeros(2))
-        if self.family == "halfplane":
-            return 1, fit_halfplanes(Z, own, allowed, self._scaling.precision, seed)
-        auto = self.capacity == "auto"
-        capacity = choose_capacity(self.family, Z, own, allowed, seed) if auto else int(self.capacity)
-        return capacity, fit_curves(self.family, Z, own, allowed, capacity, seed)
-
-
-def _no_words(X: Any) -> Any:
-    if isinstance(X, pd.DataFrame):
-        for name, column in X.select_dtypes(exclude=["number", "bool"]).items():
-            if pd.to_numeric(column.dropna(), errors="coerce").isna().any():
-                raise ValueError(
-                    f"The column {name!r} holds words, and regions need numbers. "
-                    "Leave it out, or encode it in an earlier step of a Pipeline."
-                )
-    return X
-
-
-def _two_classes(labels: Labels, given: Any) -> tuple[Labels, Bools]:
-    """The classes and which of them each row has. ``given`` is y before validation lost any order."""
-    ordered = getattr(getattr(given, "dtype", None), "ordered", False)
-    classes, codes = encode_labels(given if ordered else labels)
-    check_classification_targets(classes[:2] if len(classes) <= 2 else labels)
-    if len(classes) == 1:
-        raise ValueError(f"Every point is of one class, {str(classes[0])!r}. Add a point of a second class.")
-    if len(classes) > 2:
-        raise ValueError(
-            f"Only binary classification is supported. There are {len(classes)} classes: "
-            "choose two, or one against the rest."
+    def _fit_sides(self, columns: Columns, values: Floats, own: Bools, allowed: list[int], seed: int) -> None:
+        straight = self.family == "halfplane"
+        self.encoder_, precision = (
+            unit_box(columns, values) if straight else (standardised(columns, values), 0)
         )
-    return classes, np.array([codes == 0, codes == 1]).T
+        Z, self.capacity_ = self.encoder_.encode(values), 1
+        if not len(self.encoder_.numbers):
+            scorer = Scorer(np.asarray, np.zeros((1, 2)), np.zeros(2))
+        elif straight:
+            scorer = fit_halfplanes(Z, own, allowed, precision, seed)
+        else:
+            auto = self.capacity == "auto"
+            self.capacity_ = (
+                choose_capacity(self.family, Z, own, allowed, seed) if auto else int(self.capacity)
+            )
+            scorer = fit_curves(self.family, Z, own, allowed, self.capacity_, seed)
+        self._scorer = scorer.with_thresholds(Z, own, allowed)
+
+
+def _numbers(columns: Columns, X: Any) -> Floats:
+    """The columns as complete numbers. Single precision stays, as it says how the values were rounded."""
+    table = columns.select(X)
+    for name, column in table.iloc[:, ~numeric_columns(table)].items() if columns.names else ():
+        if pd.to_numeric(column.dropna(), errors="coerce").isna().any():
+            raise ValueError(
+                f"The column {name!r} holds categories, and regions need numbers. "
+                "Leave it out, or encode it in an earlier step of a Pipeline."
+            )
+    return check_array(table, dtype=[np.float64, np.float32], order="F", input_name="X")

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ndcore.arrays import Bools, Floats
-from ndcore.data.samples import stratified_sample
+from ndcore.data.samples import first_of_each
 from ndcore.data.shapes import polar
+from ndcore.learners.linear import row_space
 from ndcore.regions.arcs import best_angle
 from ndcore.regions.hull import TURN
 from ndcore.regions.logistic import fit_sides, one_sided_costs
@@ -22,7 +23,7 @@ def fit_halfplanes(Z: Floats, own: Bools, allowed: list[int], precision: float, 
     margin = 4 * precision + 8 * rounding
     rng = np.random.default_rng(seed)
     classes = [Z.compress(own[:, side], axis=0) for side in (0, 1)]
-    starts = _logistic_normals(Z, own, rng) if d > 2 else np.empty((2, 0, d))
+    starts = _logistic_normals(Z, own) if d > 2 else np.empty((2, 0, d))
     normals = np.empty((d, 2))
     for side in (0, 1):
         inside, other = classes[side], classes[1 - side]
@@ -65,14 +66,14 @@ def _best_in_plane(own: Floats, other: Floats, allowed: int, margin: float) -> F
     return polar(1, np.array([best]))[0]
 
 
-def _logistic_normals(Z: Floats, own: Bools, rng: np.random.Generator) -> Floats:
+def _logistic_normals(Z: Floats, own: Bools) -> Floats:
     """Starting normals as (side, start, feature), from ever more one-sided logistic regressions."""
-    rows = stratified_sample(own[:, 1].astype(np.intp), _START_ROWS, rng)
+    rows = first_of_each(own[:, 1].astype(np.intp), _START_ROWS)
     spread = Z.std(axis=0)
     sample = (Z[rows] - Z[rows].mean(axis=0)) / spread
     # With more features than rows, the same models are found in the span of the rows.
-    axes = np.linalg.svd(sample, full_matrices=False)[2][:300].T
-    fits = [fit_sides(sample @ axes, own[rows], one_sided_costs(own[rows], r))[0] for r in (1, 10, 100)]
+    coordinates, axes = (leading[:, -300:] for leading in row_space(sample))
+    fits = [fit_sides(coordinates, own[rows], one_sided_costs(own[rows], r))[0] for r in (1, 10, 100)]
     return np.array([(axes @ weights[:-1]).T / spread for weights in fits]).swapaxes(0, 1)
 
 

@@ -14,10 +14,12 @@ TURN = 2 * np.pi
 def hull_vertices(points: Floats) -> Floats:
     """The hull's corners, anticlockwise. Points on one line give its two ends, and equal points give one."""
     try:
-        return points[ConvexHull(points).vertices]
+        corners = points[ConvexHull(points).vertices]
     except QhullError:
         along = points[:, np.ptp(points, axis=0).argmax()]
-        return points[np.unique([along.argmin(), along.argmax()])]
+        corners = points[np.unique([along.argmin(), along.argmax()])]
+    # Starting from the lowest corner, ties between directions fall alike for any order of the points.
+    return np.roll(corners, -np.lexsort(corners.T)[0], axis=0)
 
 
 def edge_normals(hull: Floats) -> Floats:

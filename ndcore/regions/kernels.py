@@ -7,18 +7,14 @@ from functools import partial
 import numpy as np
 
 from ndcore.arrays import Bools, Floats
+from ndcore.learners.rbf import gaussian_kernel
 from ndcore.regions.logistic import fit_sides
 from ndcore.regions.scorer import Scorer
 
 
 def gaussian(centres: Floats, capacity: int, Z: Floats) -> Floats:
     """exp(−γ‖z − c‖²), with γ = 0.05 · 2^capacity / features."""
-    gamma = 0.05 * 2**capacity / Z.shape[1]
-    exponent = Z @ (2 * gamma * centres.T)
-    exponent -= gamma * (Z**2).sum(axis=1)[:, None]
-    exponent -= gamma * (centres**2).sum(axis=1)
-    # The floor keeps exp, and the products after it, away from underflow, where they are slow.
-    return np.exp(np.clip(exponent, -100, 0, out=exponent), out=exponent)
+    return gaussian_kernel(centres, 0.05 * 2**capacity / Z.shape[1], Z)
 
 
 def polynomial(centres: Floats, capacity: int, Z: Floats) -> Floats:

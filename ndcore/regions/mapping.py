@@ -41,9 +41,8 @@ def map_probabilities(points: Points, learner: str, k: int, side: int, seed: int
     """A learner's probabilities of ``k`` classes, on a grid and on the held-out points."""
     _check(points)
     model = seeded_learner(learner, seed).fit(points.X_train, points.y_train)
-    return aligned_proba(model, points.grid(side), np.arange(k)), aligned_proba(
-        model, points.X_test, np.arange(k)
-    )
+    classes = np.arange(k)
+    return aligned_proba(model, points.grid(side), classes), aligned_proba(model, points.X_test, classes)
 
 
 def measure_use(

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing
 
 from ndcore.arrays import Ints
 from ndcore.data.labels import encode_labels
-from ndcore.data.samples import stratified_sample
+from ndcore.data.order import take_rows
+from ndcore.data.samples import first_of_each, shuffled_rows
+from ndcore.posteriors.training import fit_model
 from ndcore.regions.estimator import UncertaintyRegions
 from ndcore.regions.results import QueryEffect, depth_of, region_of
 from ndcore.regions.uses import check_labels
@@ -20,9 +21,9 @@ _FIRST_LABELS = 20
 
 def next_queries(regions: UncertaintyRegions, X_pool: Any, count: int, seed: int = 0) -> Ints:
     """The positions of ``count`` unlabelled rows to ask about: at random in U, then those nearest to U."""
-    scores = regions.side_scores(X_pool)
-    draw = np.random.default_rng(seed).random(len(scores))
-    return np.argsort(np.where(region_of(scores) == 0, draw - 1, depth_of(scores)), kind="stable")[:count]
+    order = shuffled_rows(X_pool, seed=seed)
+    scores = regions.side_scores(X_pool)[order]
+    return order[np.argsort(np.where(region_of(scores) == 0, -1, depth_of(scores)), kind="stable")[:count]]
 
 
 def query_effect(
@@ -58,20 +59,18 @@ def query_effect(
     sizes = np.unique(np.linspace(min(_FIRST_LABELS, budget // 2), budget, steps + 1).round().astype(int))
 
     def error(rows: Ints) -> float:
-        model = clone(learner).fit(_safe_indexing(X_train, rows), labels[rows])
+        model = fit_model(learner, take_rows(X_train, rows), labels[rows])
         return float(np.mean(model.predict(X_test) != truth))
 
     def revealed(seed: int) -> Iterator[tuple[Ints, Ints]]:
-        rng = np.random.default_rng(seed)
-        asked = stratified_sample(codes, sizes[0], rng)
-        shuffled = np.append(asked, rng.permutation(np.delete(np.arange(len(codes)), asked)))
+        order = shuffled_rows(X_train, codes, seed)
+        asked = order[first_of_each(codes[order], sizes[0])]
+        shuffled = np.append(asked, order[~np.isin(order, asked)])
         yield asked, asked
         for size in sizes[1:]:
-            known = clone(regions).fit(_safe_indexing(X_train, asked), labels[asked])
-            pool = np.delete(np.arange(len(codes)), asked)
-            batch = next_queries(
-                known, _safe_indexing(X_train, pool), size - len(asked), int(rng.integers(2**31))
-            )
+            known = clone(regions).fit(take_rows(X_train, asked), labels[asked])
+            pool = order[~np.isin(order, asked)]
+            batch = next_queries(known, take_rows(X_train, pool), size - len(asked), seed * budget + size)
             asked = np.append(asked, pool[batch])
             yield asked, shuffled[:size]
 

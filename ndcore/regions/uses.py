@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
-from sklearn.utils import _safe_indexing
 
 from ndcore.arrays import Labels
+from ndcore.data.order import content_order, take_rows
+from ndcore.posteriors.training import fit_model
 from ndcore.regions.estimator import UncertaintyRegions
 from ndcore.regions.repaired import pruned_rows, repair
 from ndcore.regions.results import Certainty, PruneEffect, RejectEffect, RepairEffect, Share
@@ -57,12 +57,13 @@ def reject_effect(
         confidence = model.predict_proba(X_test).max(axis=1)
     else:
         confidence = np.abs(model.decision_function(X_test))
-    answered = certainty.certain.count
+    answered, order = certainty.certain.count, content_order(X_test, y_test)
+    surest = order[np.argsort(-confidence[order], kind="stable")]
     return RejectEffect(
         rejected=Share(len(wrong) - answered, len(wrong)),
         error_before=Share.of(wrong),
         error_after=certainty.wrong,
-        error_by_confidence=Share.of(wrong[np.argsort(-confidence, kind="stable")[:answered]]),
+        error_by_confidence=Share.of(wrong[surest[:answered]]),
     )
 
 
@@ -96,7 +97,8 @@ def prune_effect(
     truth = check_labels(regions.classes_, X_test, y_test)
     whole, seconds_before = _train(regions, learner, X_train, y_train)
     kept = pruned_rows(regions, X_train, y_train)
-    pruned, seconds_after = _train(regions, learner, _safe_indexing(X_train, kept), np.asarray(y_train)[kept])
+    rows = np.flatnonzero(kept)
+    pruned, seconds_after = _train(regions, learner, take_rows(X_train, rows), np.asarray(y_train)[rows])
     answers = repair(pruned.predict(X_test), regions.predict_region(X_test), regions.classes_)
     return PruneEffect(
         kept=kept,
@@ -109,7 +111,5 @@ def prune_effect(
 
 
 def _train(regions: UncertaintyRegions, learner: Any, X: Any, y: ArrayLike) -> tuple[Any, float]:
-    model, labels = clone(learner), check_labels(regions.classes_, X, y)
-    start = time.perf_counter()
-    model.fit(X, labels)
-    return model, time.perf_counter() - start
+    labels, start = check_labels(regions.classes_, X, y), time.perf_counter()
+    return fit_model(learner, X, labels), time.perf_counter() - start

@@ -8,8 +8,9 @@ from ndcore import Dataset, load_dataset
 from ndcore.data.catalog import CATALOG
 from ndcore.data.labels import encode_labels
 from ndcore.data.plane import fit_plane
-from ndcore.data.samples import held_out_rows, stratified_sample
-from ndcore.data.views import plane_view, two_classes
+from ndcore.data.points import table_points
+from ndcore.data.samples import first_of_each, held_out_rows, shuffled_rows
+from ndcore.data.views import closest_classes, plane_view, two_classes
 
 
 def messy():
@@ -72,7 +73,7 @@ def test_a_long_table_is_fitted_on_a_sample_and_mapped_whole():
     assert abs(np.corrcoef(fit_plane(X).transform(X)[:, 0], hidden)[0, 1]) > 0.95
 
 
-def test_two_features_keep_their_values_and_fill_gaps():
+def test_two_features_keep_their_values_and_fill_missing_values():
     plane = fit_plane(messy(), ["weight", "size"])
     assert plane.transform(messy()).tolist() == [[1.5, 0], [2.5, 2], [2.5, 1], [4, 0], [2.5, 1], [3.1, 2]]
     assert (plane.axes, plane.ticks) == (("weight", "size"), (None, ("low", "mid", "high")))
@@ -143,7 +144,29 @@ def test_groups_stay_together_and_every_class_trains():
         held_out_rows(Dataset(data.X, data.y, data.y))
 
 
+@pytest.mark.parametrize("name", ["zoo", "contraceptive", "wine_quality", "srbct"])
+def test_the_order_of_rows_and_columns_changes_no_map(name):
+    data = load_dataset(name)
+    rows = np.random.default_rng(0).permutation(len(data.y))
+    shuffled = Dataset(data.X.iloc[rows, ::-1], data.y.iloc[rows])
+    for features in (None, list(data.X.columns[[2, 0]])):
+        one, other = (table_points(table, features, seed=0) for table in (data, shuffled))
+        for part in ("X_train", "y_train", "X_test", "y_test"):
+            np.testing.assert_array_equal(getattr(one, part), getattr(other, part))
+    one, other = (closest_classes(table.X, encode_labels(table.y)[1]) for table in (data, shuffled))
+    assert one == other
+
+
+def test_a_shuffle_scatters_equal_rows_and_one_more_row_moves_no_other():
+    X = np.repeat(np.arange(20.0).reshape(10, 2), 100, axis=0)
+    order = shuffled_rows(X)
+    assert len(np.unique(X[order[:100]], axis=0)) == 10
+    assert not np.array_equal(order, shuffled_rows(X, seed=1))
+    longer = shuffled_rows(np.vstack([X, [7.5, 3.5]]))
+    np.testing.assert_array_equal(longer[longer < 1000], order)
+
+
 def test_a_sample_keeps_a_rare_class_whole():
     codes = np.repeat([0, 1], [990, 10])
-    rows = stratified_sample(codes, 100, np.random.default_rng(0))
+    rows = first_of_each(codes, 100)
     assert len(set(rows)) == 100 and codes[rows].sum() == 10

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -9,7 +10,7 @@ import ndcore as nd
 
 
 def fitted(class_counts, matching):
-    """A classifier trained on a table with these counts of the word "yes"."""
+    """A classifier trained on a table with these counts of the category "yes"."""
     rows = [
         ["yes" if i < count else "no" for count in counts]
         for n, counts in zip(class_counts, matching, strict=True)
@@ -60,9 +61,9 @@ def test_equals_the_ratio_on_a_grid_in_exact_arithmetic():
 
 def test_a_feature_that_the_row_lacks_is_skipped():
     data = nd.load_dataset("glass")
-    gaps, fewer = data.X.assign(**{data.X.columns[2]: np.nan}), data.X.drop(columns=data.X.columns[2])
+    missing, fewer = data.X.assign(**{data.X.columns[2]: np.nan}), data.X.drop(columns=data.X.columns[2])
     np.testing.assert_array_equal(
-        nd.NaiveCredalClassifier().fit(data.X, data.y).predict_set(gaps),
+        nd.NaiveCredalClassifier().fit(data.X, data.y).predict_set(missing),
         nd.NaiveCredalClassifier().fit(fewer, data.y).predict_set(fewer),
     )
 
@@ -70,6 +71,13 @@ def test_a_feature_that_the_row_lacks_is_skipped():
 def test_with_no_feature_a_class_must_lead_by_more_than_one_row():
     model = nd.NaiveCredalClassifier().fit(pd.DataFrame({"same": [1] * 12}), list("AAAAABBBBCCC"))
     assert answer(model, [1]) == "AB"
+
+
+def test_a_polars_frame_in_any_order_gives_the_same_sets():
+    data = nd.load_dataset("glass")
+    model = nd.NaiveCredalClassifier().fit(pl.from_pandas(data.X[::-1]), data.y[::-1])
+    expected = nd.NaiveCredalClassifier().fit(data.X, data.y).predict_set(data.X)
+    np.testing.assert_array_equal(model.predict_set(pl.from_pandas(data.X.iloc[:, ::-1])), expected)
 
 
 def test_passes_the_estimator_checks():

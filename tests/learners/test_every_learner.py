@@ -1,11 +1,14 @@
 """What holds for every entry of the registry."""
 
+import dataclasses
 import pickle
 import subprocess
 import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
@@ -21,7 +24,7 @@ every_learner = pytest.mark.parametrize("name", LEARNERS)
 
 
 def awkward_table(rows, seed):
-    """The class shows in a number, a word and an ordered word. The other columns are there to trip on."""
+    """The class shows in a number, a category and an ordered one. Other columns are there to trip on."""
     rng = np.random.default_rng(seed)
     codes = np.arange(rows) % 3
     sizes = ["small", "medium", "large"]
@@ -46,6 +49,23 @@ def awkward_table(rows, seed):
     return X, pd.Series(np.array(["10", "2", "NA"])[codes], index=X.index)
 
 
+def rebuilt(state):
+    """A copy made from nothing but the fields of frozen dataclasses, plain arrays and plain values."""
+    if dataclasses.is_dataclass(state):
+        assert type(state).__module__.startswith("ndcore.") and state.__dataclass_params__.frozen
+        return type(state)(**rebuilt(vars(state)))
+    if type(state) is dict:
+        assert all(type(key) is str for key in state)
+        return {key: rebuilt(value) for key, value in state.items()}
+    if type(state) is list:
+        return [rebuilt(value) for value in state]
+    if type(state) is np.ndarray:
+        assert state.dtype.kind in "fiub"
+        return state.copy(order="K")
+    assert type(state) in (int, float, str, type(None))
+    return state
+
+
 def assert_probabilities(proba, shape):
     assert proba.shape == shape
     assert (proba >= 0).all()
@@ -62,8 +82,55 @@ def test_learns_from_an_awkward_table_and_repeats_itself(name):
     assert_probabilities(proba, (60, 3))
     assert model.score(new, truth) > 0.9
 
-    again = pickle.loads(pickle.dumps(clone(model).fit(X.reset_index(drop=True), y.to_list())))
-    np.testing.assert_array_equal(again.predict_proba(new.iloc[:, ::-1]), proba)
+    shuffled = np.random.default_rng(0).permutation(90)
+    again = clone(model).fit(X.iloc[shuffled, ::-1].reset_index(drop=True), y.iloc[shuffled].to_list())
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(again)).predict_proba(new), proba)
+    np.testing.assert_array_equal(model.predict_proba(new.iloc[:, ::-1]), proba)
+
+    copy = clone(model)
+    copy.encoder_, copy.model_ = rebuilt(model.encoder_), rebuilt(model.model_)
+    np.testing.assert_array_equal(copy.predict_proba(new), proba)
+    labels = {"classes_", "feature_names_in_"}
+    rebuilt({key: value for key, value in vars(model).items() if key not in labels})
+
+
+@every_learner
+def test_equal_rows_with_different_labels_may_come_in_any_order(name):
+    rng = np.random.default_rng(0)
+    X, y, shuffled = rng.integers(3, size=(60, 2)), rng.integers(2, size=60), rng.permutation(60)
+    one, other = (nd.make_learner(name).fit(X[rows], y[rows]) for rows in (slice(None), shuffled))
+    np.testing.assert_array_equal(one.predict_proba(X), other.predict_proba(X))
+
+
+@every_learner
+def test_frames_of_polars_and_arrow_are_matched_by_name(name):
+    X, y = awkward_table(60, seed=0)
+    X = X[["number", "word", "size", "day"]]
+    frame = pl.from_pandas(X).with_columns(pl.col("size").cast(pl.Enum(X["size"].cat.categories)))
+    model = nd.make_learner(name).fit(frame, pl.Series(y.to_list()))
+    expected = nd.make_learner(name).fit(X, y).predict_proba(X)
+    for new in (frame.select(frame.columns[::-1]), pa.table(X.iloc[:, ::-1]), X):
+        np.testing.assert_array_equal(model.predict_proba(new), expected)
+    assert model.feature_names_in_.tolist() == frame.columns
+    with pytest.raises(ValueError, match=r"lacks columns .*'word'"):
+        model.predict(frame.drop("word"))
+
+
+def test_the_seed_reaches_a_learner_unless_it_has_its_own():
+    iris = nd.load_dataset("iris")
+
+    def held_out(seed, **params):
+        # With as many groups as folds, every seed gives the same folds.
+        learner, groups = nd.make_learner("forest", trees=10, **params), np.arange(150) % 3
+        return nd.cross_val_posteriors(learner, iris.X, iris.y, folds=3, groups=groups, seed=seed).proba
+
+    assert not np.array_equal(held_out(0), held_out(1))
+    np.testing.assert_array_equal(held_out(0, random_state=1), held_out(1))
+
+
+@every_learner
+def test_no_learner_has_a_seed_of_its_own_by_default(name):
+    assert nd.make_learner(name).get_params().get("random_state") is None
 
 
 @every_learner
@@ -107,6 +174,9 @@ def test_two_class_probability_rises_with_the_decision_value(name):
     proba = model.predict_proba(data.X[1::2])[np.argsort(model.decision_function(data.X[1::2])), 1]
     assert (np.diff(proba) > -1e-9).all()
     assert proba[0] < 0.3 < 0.7 < proba[-1]
+    np.testing.assert_array_equal(
+        model.decision_function(data.X) > 0, model.predict(data.X) == model.classes_[1]
+    )
 
 
 @pytest.mark.filterwarnings("default")

@@ -10,7 +10,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import ndcore as nd
-from ndcore.learners.pairs import PlattCoupling, couple
+from ndcore.data.order import content_order
+from ndcore.learners.pairs import couple, fit_platt
 from ndcore.learners.search import C_GRID, inner_splits
 
 
@@ -42,7 +43,7 @@ def test_svm_finds_libsvms_planes(name, C):
     X, y = standardised(name)
     peer = SVC(kernel="linear", C=C, tol=1e-6, decision_function_shape="ovo").fit(X, y)
     model = nd.make_learner("svm", C=C).fit(X, y)
-    ours = model.decision_function(X) if name == "sonar" else model.coupling_.decide(X @ model.axes_)
+    ours = -model.model_.decide(X)[:, 0] if name == "sonar" else model.model_.decide(X)
     np.testing.assert_allclose(ours, peer.decision_function(X), atol=0.03, rtol=0.01)
 
 
@@ -61,6 +62,8 @@ def test_svm_finds_libsvms_planes(name, C):
 def test_the_full_search_picks_what_a_grid_search_picks(name, peer, grid, scoring):
     X, y = standardised("iris")
     codes, rng = np.unique(y, return_inverse=True)[1], np.random.default_rng(0)
+    order = content_order(X, codes)
+    X, y, codes = X[order], y[order], codes[order]
     if name == "svm":
         inner_splits(codes, 5, rng)  # The folds for the sigmoids are drawn first.
     search = GridSearchCV(peer, {grid: C_GRID}, scoring=scoring, cv=inner_splits(codes, 2, rng, repeats=5))
@@ -84,7 +87,5 @@ def test_platt_scaling_recovers_a_known_sigmoid():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(20_000, 1))
     codes = (rng.random(20_000) > 1 / (1 + np.exp(-(2 * values[:, 0] - 1)))).astype(int)
-    held_out = [(split, np.asarray) for split in inner_splits(codes, 5, rng)]
-    np.testing.assert_allclose(
-        PlattCoupling(np.asarray, held_out, values, codes, 2).sigmoids, [[2, -1]], atol=0.08
-    )
+    held_out = [(test, np.asarray) for _, test in inner_splits(codes, 5, rng)]
+    np.testing.assert_allclose(fit_platt(np.asarray, held_out, values, codes, 2), [[2, -1]], atol=0.08)

@@ -45,21 +45,21 @@ def test_a_thousand_classes_are_cut_apart():
     np.testing.assert_array_equal(mdl_cuts(y[:, None] * 1.0, y)[0], np.arange(999) + 0.5)
 
 
-def test_on_words_it_equals_scikit_learns_categorical_model():
+def test_on_categories_it_equals_scikit_learns_categorical_model():
     data = nd.load_dataset("car")
-    words, y = data.X.astype(str), data.y.to_numpy(str)
-    codes = words.apply(lambda column: pd.factorize(column)[0])
+    categories, y = data.X.astype(str), data.y.to_numpy(str)
+    codes = categories.apply(lambda column: pd.factorize(column)[0])
     counts = np.unique(y, return_counts=True)[1] + 1
     peer = CategoricalNB(alpha=1, class_prior=counts / counts.sum()).fit(codes, y)
     np.testing.assert_allclose(
-        nd.make_learner("nb").fit(words, y).predict_proba(words), peer.predict_proba(codes)
+        nd.make_learner("nb").fit(categories, y).predict_proba(categories), peer.predict_proba(codes)
     )
 
 
 def test_a_missing_cell_counts_as_a_column_left_out():
     data = nd.load_dataset("iris")
-    gaps, fewer = data.X.assign(**{data.X.columns[2]: np.nan}), data.X.drop(columns=data.X.columns[2])
+    missing, fewer = data.X.assign(**{data.X.columns[2]: np.nan}), data.X.drop(columns=data.X.columns[2])
     np.testing.assert_allclose(
-        nd.make_learner("nb").fit(data.X, data.y).predict_proba(gaps),
+        nd.make_learner("nb").fit(data.X, data.y).predict_proba(missing),
         nd.make_learner("nb").fit(fewer, data.y).predict_proba(fewer),
     )

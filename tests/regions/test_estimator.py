@@ -2,8 +2,11 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -75,7 +78,7 @@ def test_many_features(family, name):
     data = load_dataset(name)
     data = two_classes(data, data.y.iloc[0])
     model = UncertaintyRegions(family, capacity=1).fit(data.X, data.y)
-    assert intruders(model, data.X, data.y.cat.codes.to_numpy()) == [0, 0]
+    assert intruders(model, data.X, np.unique(data.y, return_inverse=True)[1]) == [0, 0]
     assert (model.predict_region(data.X) != 0).mean() > 0.7
 
 
@@ -148,7 +151,8 @@ def test_separable_classes_leave_the_gap_uncertain(family):
 
 @every_family
 def test_units_do_not_matter(family):
-    X, y = toy()
+    # Samples are drawn by the rows' values. Of this few points, all serve as a kernel's centres.
+    X, y = toy(size=120)
     unit = np.array([2.0**600, 2.0**-600])
     plain, scaled = (UncertaintyRegions(family, capacity=3).fit(points, y) for points in (X, X * unit))
     np.testing.assert_array_equal(plain.predict_region(PLANE), scaled.predict_region(PLANE * unit))
@@ -164,13 +168,52 @@ def test_a_far_outlier_keeps_the_promise(family):
     assert (model.predict_region(X) != 0).mean() > 0.2
 
 
-def test_classes_keep_the_order_of_the_project():
+def test_classes_are_in_numpys_order_as_scorers_assume():
     X = [[0], [1], [2], [3]]
     ordered = pd.Series(pd.Categorical(["low", "low", "high", "high"], ["low", "high"], ordered=True))
     for y in (ordered, ["2", "2", "10", "10"]):
         model = UncertaintyRegions("halfplane").fit(X, y)
-        assert model.classes_.tolist() == [y[0], y[3]]
-        assert model.predict_region(X).tolist() == [-1, -1, 1, 1]
+        repaired = RepairedClassifier(LogisticRegression(), model).fit(X, y)
+        assert model.classes_.tolist() == repaired.classes_.tolist() == np.unique(y).tolist()
+        assert model.predict_region(X).tolist() == [1, 1, -1, -1]
+        assert [model.classes_[row].item() for row in model.predict_set(X)] == list(y)
+        assert get_scorer("roc_auc")(model, X, y) == model.score(X, y) == repaired.score(X, y) == 1
+
+
+@every_family
+@pytest.mark.parametrize("width", [1, 2, 4])
+@pytest.mark.parametrize("tolerance", [0, 2])
+def test_the_order_of_rows_and_columns_changes_nothing(family, width, tolerance):
+    rng = np.random.default_rng(0)
+    y, rows = rng.integers(2, size=150), rng.permutation(150)
+    X = pd.DataFrame((rng.normal(size=(150, width)) + y[:, None]).round(1), columns=list("abcd")[:width])
+    regions = UncertaintyRegions(family, tolerance, capacity=3)
+    expected = regions.fit(X, y).side_scores(X)
+    np.testing.assert_array_equal(regions.fit(X.iloc[rows, ::-1], y[rows]).side_scores(X), expected)
+
+
+def test_tied_half_planes_do_not_hang_on_the_order_of_rows():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        X, y, rows = rng.integers(4, size=(10, 2)), np.arange(10) % 2, rng.permutation(10)
+        one, other = (UncertaintyRegions("halfplane").fit(X[r], y[r]) for r in (slice(None), rows))
+        np.testing.assert_array_equal(one.side_scores(PLANE), other.side_scores(PLANE))
+
+
+def test_one_more_point_far_from_the_boundary_leaves_the_map_nearly_as_it_was():
+    X, y = toy(size=400)
+    before = UncertaintyRegions(capacity=5).fit(X, y).predict_region(X)
+    after = UncertaintyRegions(capacity=5).fit(np.vstack([[-1, 0.5], X]), np.append(0, y)).predict_region(X)
+    assert (before != after).mean() <= 0.01
+
+
+@pytest.mark.parametrize("prune", [False, True])
+def test_a_repaired_learner_of_another_library_gets_its_rows_and_columns_in_order(prune):
+    data, new = make_toy("moons", 200), pd.DataFrame(PLANE / 2, columns=["x1", "x2"])
+    model = RepairedClassifier(RandomForestClassifier(5), UncertaintyRegions(capacity=3), prune)
+    expected = model.fit(data.X, data.y).predict(new)
+    model.fit(pl.from_pandas(data.X[::-1]), pl.Series(data.y[::-1].to_list()))
+    np.testing.assert_array_equal(model.predict(pl.from_pandas(new[["x2", "x1"]])), expected)
 
 
 def test_in_a_pipeline_and_a_grid_search():
@@ -196,7 +239,7 @@ def test_bad_input(params, y, message):
         UncertaintyRegions(**params).fit([[0], [1], [2]], y)
 
 
-def test_words_and_gaps_are_named():
-    for column, message in ((["a", "b", "c"], "'size' holds words"), ([1, np.nan, 2], "NaN")):
+def test_categories_and_missing_values_are_named():
+    for column, message in ((["a", "b", "c"], "'size' holds categories"), ([1, np.nan, 2], "NaN")):
         with pytest.raises(ValueError, match=message):
             UncertaintyRegions().fit(pd.DataFrame({"x": [0, 1, 2], "size": column}), [0, 1, 1])

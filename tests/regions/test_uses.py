@@ -73,6 +73,15 @@ def test_pruning_keeps_the_rows_in_u_and_the_accuracy(ring):
     assert (model.predict(X_test) != y_test).sum() == effect.error_after.count
 
 
+def test_the_order_of_rows_changes_no_effect(ring):
+    regions, learner = UncertaintyRegions(capacity=2).fit(*ring[1][:2]), KNeighborsClassifier(3)
+    both = ring[1], [table[::-1] for table in ring[1]]
+    assert len({reject_effect(regions, learner, *arrays) for arrays in both}) == 1
+    one, other = (query_effect(regions, learner, *arrays, steps=2, seeds=2) for arrays in both)
+    np.testing.assert_array_equal(one.error_in_u, other.error_in_u)
+    np.testing.assert_array_equal(one.error_at_random, other.error_at_random)
+
+
 def test_separable_classes_keep_their_rows_nearest_to_u():
     X, y = np.arange(60.0)[:, None], np.arange(60) >= 30
     kept = pruned_rows(UncertaintyRegions("halfplane").fit(X, y), X, y)
