@@ -19,7 +19,7 @@ def main(files: Sequence[str] = ()) -> None:
     bundled = (nd.load_dataset(name) for name, entry in CATALOG.items() if entry.kind != "paper")
     tables = {}
     for data in map(nd.read_dataset, files) if files else bundled:
-        posts = {name: nd.cross_val_posteriors(nd.make_learner(name), data.X, data.y) for name in LEARNERS}
+        posts = {name: nd.cross_val_posteriors(name, data.X, data.y, folds=5, repeats=2) for name in LEARNERS}
         tables[data.name] = learner_table(posts)
     scores = {name: 100 * table["f1"] for name, table in tables.items()}
     scores["Mean"] = sum(scores.values()) / len(tables)

@@ -61,7 +61,7 @@ def main() -> None:
         ratios, gaps = [], []
         for data in map(nd.load_dataset, SETS):
             start = time.perf_counter()
-            post = nd.cross_val_posteriors(nd.make_learner(name), data.X, data.y, repeats=1)
+            post = nd.cross_val_posteriors(name, data.X, data.y, folds=5, repeats=1)
             ours = time.perf_counter() - start
             proba, plain = plain_posteriors(name, data.X.to_numpy(float), post)
             ratios.append(plain / ours)

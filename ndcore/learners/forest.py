@@ -39,15 +39,14 @@ def fit_forest(
     """
     grower, repeats = TreeGrower(features, rng), ceil(trees / _FOLDS)
     step = max(1, _GROVE_CELLS // (_FOLDS * len(codes)))
-    groves, held_out = [], np.zeros((len(codes), k))
+    groves, tables, held_out = [], [], np.zeros((len(codes), k))
     for done in range(0, repeats, step):
-        grove, shares, votes = _grove(grower, codes, k, min(step, repeats - done))
-        groves.append((grove, shares))
+        grove, table, votes = _grove(grower, codes, k, min(step, repeats - done))
+        groves.append(grove)
+        tables.append(table)
         held_out += votes / repeats
-    shares = vstack([shares for _, shares in groves], format="csr")
-    return Votes(
-        join_trees([grove for grove, _ in groves]), shares.data, shares.indices, shares.indptr
-    ), held_out
+    shares = vstack(tables, format="csr")
+    return Votes(join_trees(groves), shares.data, shares.indices, shares.indptr), held_out
 
 
 def _grove(grower: TreeGrower, codes: Ints, k: int, repeats: int) -> tuple[Trees, csr_array, Floats]:

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.columns import Columns
-from ndcore.data.order import numeric_columns
+from ndcore.data.order import is_frame, numeric_columns
 from ndcore.data.samples import shuffled_rows
 from ndcore.learners.base import TableEstimator, check_table
 from ndcore.learners.threads import one_core
@@ -21,7 +21,7 @@ from ndcore.regions.curved import choose_capacity, fit_curves
 from ndcore.regions.families import FAMILIES, MAX_CAPACITY
 from ndcore.regions.halfplane import fit_halfplanes
 from ndcore.regions.results import region_of
-from ndcore.regions.scaling import standardised, unit_box
+from ndcore.regions.scaling import largest_value, standardised, unit_box
 from ndcore.regions.scorer import Scorer
 
 
@@ -80,17 +80,21 @@ class UncertaintyRegions(TableEstimator):
                 f"Only binary classification is supported. There are {len(self.classes_)} classes: "
                 "choose two, or one against the rest."
             )
+        # Numbers that are held as text or as categories count as numbers here.
         columns = replace(columns, categories=[None] * len(columns.levels), levels=0 * columns.levels)
-        values, seed = _numbers(columns, table), self.random_state or 0
-        # Half-planes in the plane draw no sample and add nothing up, so the order of their rows is no matter.
-        if self.family != "halfplane" or values.shape[1] > 2:
-            order = shuffled_rows(values, codes, seed)
+        values, straight = _numbers(columns, table), self.family == "halfplane"
+        # Half-planes in the plane draw no sample and add nothing up, so they take the rows in any order.
+        if not straight or values.shape[1] > 2:
+            order = shuffled_rows(values, codes, self.random_state or 0)
             values, codes = values[order], codes[order]
         own = np.array([codes == 0, codes == 1]).T
         allowed = [min(self.tolerance, (int(other.sum()) - 1) // 2) for other in own.T[::-1]]
+        self.encoder_ = (unit_box if straight else standardised)(columns, values)
+        Z = self.encoder_.encode(values)
         with one_core():
-            self._fit_sides(columns, values, own, allowed, seed)
-        self.exact_ = self.family == "halfplane" and len(self.encoder_.numbers) <= (1 if any(allowed) else 2)
+            self.capacity_, scorer = self._fit_scorer(Z, own, allowed, float(np.finfo(values.dtype).eps))
+            self._scorer = scorer.with_thresholds(Z, own, allowed)
+        self.exact_ = straight and len(self.encoder_.numbers) <= (1 if any(allowed) else 2)
         self.fit_time_ = time.perf_counter() - start
         return self
 
@@ -137,32 +141,25 @@ class UncertaintyRegions(TableEstimator):
                 f"The capacity must be 'auto' or an integer from 1 to {MAX_CAPACITY}, not {self.capacity!r}."
             )
 
-    def _fit_sides(self, columns: Columns, values: Floats, own: Bools, allowed: list[int], seed: int) -> None:
-        straight = self.family == "halfplane"
-        self.encoder_, precision = (
-            unit_box(columns, values) if straight else (standardised(columns, values), 0)
-        )
-        Z, self.capacity_ = self.encoder_.encode(values), 1
+    def _fit_scorer(self, Z: Floats, own: Bools, allowed: list[int], eps: float) -> tuple[int, Scorer]:
+        """The capacity used, and both sides' scorers before their thresholds are set."""
+        seed = self.random_state or 0
         if not len(self.encoder_.numbers):
-            scorer = Scorer(np.asarray, np.zeros((1, 2)), np.zeros(2))
-        elif straight:
-            scorer = fit_halfplanes(Z, own, allowed, precision, seed)
-        else:
-            auto = self.capacity == "auto"
-            self.capacity_ = (
-                choose_capacity(self.family, Z, own, allowed, seed) if auto else int(self.capacity)
-            )
-            scorer = fit_curves(self.family, Z, own, allowed, self.capacity_, seed)
-        self._scorer = scorer.with_thresholds(Z, own, allowed)
+            return 1, Scorer(np.asarray, np.zeros((1, 2)), np.zeros(2))
+        if self.family == "halfplane":
+            return 1, fit_halfplanes(Z, own, allowed, eps * largest_value(self.encoder_), seed)
+        auto = self.capacity == "auto"
+        capacity = choose_capacity(self.family, Z, own, allowed, seed) if auto else int(self.capacity)
+        return capacity, fit_curves(self.family, Z, own, allowed, capacity, seed)
 
 
 def _numbers(columns: Columns, X: Any) -> Floats:
     """The columns as complete numbers. Single precision stays, as it says how the values were rounded."""
     table = columns.select(X)
-    for name, column in table.iloc[:, ~numeric_columns(table)].items() if columns.names else ():
-        if pd.to_numeric(column.dropna(), errors="coerce").isna().any():
+    for name, column in table.iloc[:, ~numeric_columns(table) & is_frame(X)].items():
+        if column.dtype.kind in "mM" or pd.to_numeric(column.dropna(), errors="coerce").isna().any():
             raise ValueError(
-                f"The column {name!r} holds categories, and regions need numbers. "
+                f"The column {name!r} holds categories or dates, and regions need numbers. "
                 "Leave it out, or encode it in an earlier step of a Pipeline."
             )
     return check_array(table, dtype=[np.float64, np.float32], order="F", input_name="X")

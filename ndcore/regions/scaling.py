@@ -11,11 +11,15 @@ _QUANTILE_ROWS = 10_000
 _REACH = 30.0
 
 
-def unit_box(columns: Columns, X: Floats) -> tuple[Encoder, float]:
-    """The encoder that maps the bounding box to the unit box, and the largest rounding error there."""
+def unit_box(columns: Columns, X: Floats) -> Encoder:
+    """Maps the bounding box to the unit box."""
     varying, low, high = varying_columns(X)
-    precision = np.finfo(X.dtype).eps * (np.maximum(high, -low) / (high - low)).max(initial=0)
-    return Encoder(columns, varying, fill=low, origin=low, unit=high - low), float(precision)
+    return Encoder(columns, varying, fill=low, origin=low, unit=high - low)
+
+
+def largest_value(box: Encoder) -> float:
+    """The size of the largest value in units of its column's range, which magnifies its rounding error."""
+    return float((np.maximum(box.origin + box.unit, -box.origin) / box.unit).max())
 
 
 def standardised(columns: Columns, X: Floats) -> Encoder:

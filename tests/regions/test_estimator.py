@@ -240,6 +240,11 @@ def test_bad_input(params, y, message):
 
 
 def test_categories_and_missing_values_are_named():
-    for column, message in ((["a", "b", "c"], "'size' holds categories"), ([1, np.nan, 2], "NaN")):
+    days = pd.date_range("2020-01-01", periods=3)
+    for column, message in (
+        (list("abc"), "'size' holds categories"),
+        (days, "dates"),
+        ([1, np.nan, 2], "NaN"),
+    ):
         with pytest.raises(ValueError, match=message):
             UncertaintyRegions().fit(pd.DataFrame({"x": [0, 1, 2], "size": column}), [0, 1, 1])
