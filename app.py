@@ -19,9 +19,10 @@ from pages.ui.jobs.waiting import POOL, SERVER
 from pages.ui.charts.live import PLOTLY_ROUTE, component
 from pages.ui.panels.lesson_panel import follow_lesson_link, lesson_panel
 from pages.ui.panels.sidebar import sidebar
+from pages.ui.state.analysis import job_of
+from pages.ui.state.need import follow_need
 from pages.ui.state.settings import Settings, bound, settings
-from pages.ui.state.source import find_source
-from pages.ui.state.training import training_job
+from pages.ui.state.source import find_analysis
 from pages.ui.state.upload import accepted
 from pages.ui.text import section
 
@@ -53,13 +54,15 @@ vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None
 
 
 def _show(name: str) -> None:
-    source = find_source(settings().dataset or PAGES[name].opens_on, settings(), accepted())
+    if name == "choose" and not settings().sets_beta:
+        follow_need()
+    work = find_analysis(settings().dataset or PAGES[name].opens_on, settings(), accepted())
     if PAGES[name].uses_data and not settings().present:
         with st.sidebar:
-            sidebar(source)
+            sidebar(work)
     if not lesson_panel(name):
         st.title(PAGES[name].question, anchor=False)
-    import_module(f"pages.{name}").show(source)
+    import_module(f"pages.{name}").show(work)
 
 
 def main() -> None:
@@ -85,7 +88,7 @@ def main() -> None:
 async def _lifespan(_: object) -> AsyncIterator[None]:
     # Otherwise an upload beyond 1 MB would pass through a temporary file.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) << 20
-    POOL.watch(*training_job(find_source("vehicle", Settings()), "logistic"), SERVER, "")
+    POOL.watch(*job_of(find_analysis("vehicle", Settings()).testing), SERVER, "")
     yield
     POOL.close()
 

@@ -98,7 +98,7 @@ def rival_charts() -> dict[str, Sequence[Chart]]:
     return {
         "/": explore_scene(held_out(nd.load_dataset("vehicle")), nd.Decision()).charts,
         "/?dataset=letter": explore_scene(held_out(nd.load_dataset("letter")), nd.Decision()).charts,
-        "/bands": band_scene(held_out(nd.make_toy("gaussians")), 1, colours).charts,
+        "/bands": band_scene(held_out(nd.make_toy("gaussians")), nd.Decision(), colours).charts,
         "/regions": set_scene(points, proba, nd.Decision(), "AB", colours, "").charts,
     }
 

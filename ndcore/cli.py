@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 import ndcore
-from ndcore.commands import app, predict, study, sweep
+from ndcore.commands import app, choose, predict, study, sweep
 
-COMMANDS = {"app": app, "sweep": sweep, "predict": predict, "study": study}
+COMMANDS = {"app": app, "sweep": sweep, "choose": choose, "predict": predict, "study": study}
 
 
 def build_parser() -> argparse.ArgumentParser:

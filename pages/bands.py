@@ -1,22 +1,21 @@
 """With two classes, when does the model say "both"?"""
 
-from dataclasses import replace
+from collections.abc import Hashable
 
 import streamlit as st
 
-from ndcore.data.dataset import Dataset
+from ndcore.analysis.claims import say_provenance
 from ndcore.data.toys import true_eta
 from ndcore.data.views import two_classes
+from ndcore.posteriors.table import Posteriors
 from ndcore.posteriors.two_classes import two_class_posteriors
 from ndcore.scenes.bands import band_scene
 from ndcore.scenes.scene import Scene
-from pages.ui.charts.live import live
 from pages.ui.forms.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth_switch
+from pages.ui.panels.decision import caveats, decision_chart
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.decision import decision_in_force, for_slider
 from pages.ui.state.settings import settings
-from pages.ui.state.source import Source
-from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say
 
 WHY = r"""
@@ -33,37 +32,38 @@ If you know your costs, the Choose β page turns them into β.
 """
 
 
-def _held_out_pair(source: Source, pair: Pair) -> HeldOut:
-    content, key = source.content, (source.key, pair)
-    if (pair.minus, pair.plus, len(source.names)) == (0, 1, 2):
-        return held_out(source)
-    if not isinstance(content, Dataset):
-        return HeldOut(key, cached(key, lambda: two_class_posteriors(content, pair.plus, pair.minus)))
-    table = cached(key, lambda: two_classes(content, pair.names[1], pair.minus_name))
-    return held_out(replace(source, key=key, content=table, names=list(pair.names)), slot="pair")
+def _pair_posteriors(work: PageAnalysis, pair: Pair) -> tuple[Hashable, Posteriors]:
+    """The analysis's own probabilities of the two classes, or those of a model trained on them alone."""
+    if len(work.names) == 2 or not work.trains:
+        key = (work.post_key, pair)
+        caveats(work)
+        return key, cached(key, lambda: two_class_posteriors(work.post, pair.plus, pair.minus))
+    table = cached((work.data_key, pair), lambda: two_classes(work.table, pair.names[1], pair.minus_name))
+    alone = work.about(table, (work.data_key, pair), "pair-", beta=None, floors=(), sample=None, merge=())
+    caveats(alone)
+    return alone.post_key, alone.post
 
 
-def show(source: Source) -> None:
-    pair = chosen_pair(source)
+def show(work: PageAnalysis) -> None:
+    pair = chosen_pair(work)
     if not settings().present:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            toy_shortcuts(source)
-            pair_controls(source, pair)
-            truth_switch(source)
-    decision, held = for_slider(decision_in_force(source)), _held_out_pair(source, pair)
-    caveats(source, held.post)
-    note = "This page shows one β for both classes, without your floors." if decision.floors else ""
-    toy = source.toy if settings().truth else None
+            toy_shortcuts(work)
+            pair_controls(work, pair)
+            truth_switch(work)
+    key, post = _pair_posteriors(work, pair)
+    toy, own = work.toy if settings().truth else None, len(work.names) == 2
 
     def scene() -> Scene:
         truth = None
         if toy:
-            X = two_classes(source.table("The truth"), pair.names[1], pair.minus_name).X
-            truth = true_eta(source.name, X, toy["noise"], toy["balance"], pair.minus, pair.plus)
-        return band_scene(held.post, decision.beta, pair.colours, truth)
+            X = two_classes(work.table, pair.names[1], pair.minus_name).X
+            truth = true_eta(work.name, X, toy["noise"], toy["balance"], pair.minus, pair.plus)
+        return band_scene(post, work.decision.for_pair(pair.minus, pair.plus), pair.colours, truth)
 
-    live("bands", (held.key, decision.beta, bool(toy)), scene, note)
+    decision_chart("bands", work, (key, bool(toy)), scene, scored=own)
     if not settings().present:
-        say(provenance(source, held.post), "small")
+        alone = f"These figures are for {pair.names[1]} against {pair.names[0]} alone"
+        say(say_provenance(work) if own else f"{alone}, on {post.n_rows:,} rows that were held out.", "small")
         st.subheader("Where do the edges come from?", anchor=False)
         st.markdown(WHY)

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
+from ndcore.analysis.claims import say_provenance
 from ndcore.plots.comparison import reliability_chart, small_multiples
 from ndcore.scenes.compare import learner_summary, rule_scene, rule_summary, say_best
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.rules import RULES
 from ndcore.study.calibration import reliability
 from ndcore.study.rules import CREDAL_TITLE
-from pages.ui.charts.live import live, still
+from pages.ui.charts.live import still
 from pages.ui.jobs.pool import Call
 from pages.ui.jobs.waiting import background
 from pages.ui.panels import contenders
+from pages.ui.panels.decision import caveats, decision_chart
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.decision import decision_in_force, for_slider
 from pages.ui.state.settings import bound, settings
-from pages.ui.state.source import Source
-from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say, section, table
 
 RECALIBRATE = (
@@ -25,45 +25,48 @@ RECALIBRATE = (
 )
 
 
-def _recalibrated(models: dict[str, HeldOut]) -> dict[str, HeldOut]:
+def _recalibrated(works: dict[str, PageAnalysis]) -> dict[str, PageAnalysis]:
     repaired = {}
-    for position, (name, held) in enumerate(models.items()):
-        key = ("recalibrated", held.key)
-        call = ("ndcore.study.calibration:recalibrate", (held.post,))
+    for position, (name, work) in enumerate(works.items()):
+        key, slot = ("recalibrated", work.post_key), f"recalibrate-{position}"
         with section():
-            repaired[name] = HeldOut(key, background(f"recalibrate-{position}", key, "Recalibrating", call))
+            post = background(
+                slot, key, "Recalibrating", ("ndcore.study.calibration:recalibrate", (work.post,))
+            )
+            repaired[name] = work.about(post, key, slot, sample=None, merge=(), grouped=True)
     return repaired
 
 
-def _learners(source: Source) -> None:
+def _learners(work: PageAnalysis) -> None:
     s = settings()
-    plain = contenders.learners(source) if source.recipe.trains else contenders.files(source)
+    plain = contenders.learners(work) if work.trains else contenders.files(work)
     st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
     with st.container():
-        models = _recalibrated(plain) if s.recalibrate else plain
-    if not models:
+        works = _recalibrated(plain) if s.recalibrate else plain
+    if not works:
         return
-    key = tuple((name, held.key) for name, held in models.items())
-    posts = {name: held.post for name, held in models.items()}
-    caveats(source, first := next(iter(posts.values())))
+    key = tuple((name, rival.post_key) for name, rival in works.items())
+    posts, first = {name: rival.post for name, rival in works.items()}, next(iter(plain.values()))
+    caveats(first)
     say(cached(("best", key), lambda: say_best(posts)), "lead")
     still("multiples", key, lambda: small_multiples({name: sweep(p.proba, p.y) for name, p in posts.items()}))
-    before = {name: plain[name].post for name in posts} if s.recalibrate else None
-    table(cached(("summary", key), lambda: learner_summary(posts, before)))
+    summary = ("summary", key, work.specification)
+    table(cached(summary, lambda: learner_summary(works, plain if s.recalibrate else None)))
     still(
         "reliability", key, lambda: [reliability_chart({name: reliability(p) for name, p in posts.items()})]
     )
+    basis = "meets your need in its own way" if work.specification.need else "answers with your β"
     say(
-        f"The table is at β = 1, and the range of the lead is a 95% interval. {provenance(source, first)}",
+        f"In the table each model {basis}. The lead's range is a 95% interval. {say_provenance(first)}",
         "small",
     )
 
 
-def _rules(source: Source) -> None:
+def _rules(work: PageAnalysis) -> None:
     call: Call
-    s, held = settings(), held_out(source)
+    s, post, decision = settings(), work.post, work.decision
     titles = {name: rule.title for name, rule in RULES.items() if name != "fbeta"}
-    titles |= {"credal": CREDAL_TITLE} if source.recipe.trains else {}
+    titles |= {"credal": CREDAL_TITLE} if work.trains else {}
     chosen = [name for name in titles if name in s.rules]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.pills(
@@ -73,46 +76,45 @@ def _rules(source: Source) -> None:
             format_func=titles.__getitem__,
             **bound("rules", chosen),
         )
-        if {"lac", "aps"} & set(chosen):
+        if any(
+            name in RULES and RULES[name].given(1, 1) is None and RULES[name].tuned_for == "recall"
+            for name in chosen
+        ):
             st.number_input(
                 "Their wanted recall (%)", 1.0, 100.0, step=1.0, format="%g", width=170, **bound("coverage")
             )
         if "top" in chosen:
             st.number_input("Their r", 1, 1000, width=140, **bound("top"))
-    caveats(source, held.post)
-    decision, credal = decision_in_force(source), None
+    caveats(work)
+    credal = None
     if "credal" in chosen:
-        data = source.table(CREDAL_TITLE)
-        call = ("ndcore.study.credal:credal_sets", (data.X, data.y, held.post))
-        credal = background("credal", ("credal", held.key), "Training the credal classifier", call)
+        call = ("ndcore.study.credal:credal_sets", (work.table.X, work.table.y, post))
+        credal = background("credal", ("credal", work.post_key), "Training the credal classifier", call)
     nested = ["fbeta", *(name for name in chosen if name != "credal")]
     arguments = (tuple(nested), decision.beta, round(s.coverage / 100, 8), s.top)
-    key = ("rules", held.key, *arguments, credal is not None)
-    call = ("ndcore.study.rules:rule_table", (held.post, *arguments, credal))
+    key = ("rules", work.post_key, *arguments, credal is not None)
+    call = ("ndcore.study.rules:rule_table", (post, *arguments, credal))
     scored = background("rules", key, "Scoring the rules", call, patience=5)
     curves = {}
     for rule in nested[1:]:
-        call = ("ndcore.study.rules:rule_curve", (held.post, rule))
+        call = ("ndcore.study.rules:rule_curve", (post, rule))
         curves[rule] = background(
-            f"curve-{rule}", ("curve", held.key, rule), "Sweeping the rules", call, patience=5
+            f"curve-{rule}", ("curve", work.post_key, rule), "Sweeping the rules", call, patience=5
         )
-    note = "Rules are compared on plain sets, without floors or intervals." * bool(
-        decision.floors or decision.ordinal
-    )
-    live("rules", key, lambda: rule_scene(held.post, for_slider(decision).beta, curves, scored), note)
-    table(rule_summary(scored))
+    decision_chart("rules", work, key, lambda: rule_scene(post, decision, curves, scored))
+    table(rule_summary(scored, work))
     meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in nested[1:]]
     say(" ".join([*meanings, "Whatever is tuned or calibrated is scored on the other folds."]), "small")
-    say(provenance(source, held.post), "small")
+    say(say_provenance(work), "small")
 
 
-def show(source: Source) -> None:
+def show(work: PageAnalysis) -> None:
     learners, rules = st.tabs(
-        ["Learners" if source.recipe.trains else "Models", "Rules"], key="compare-tab", on_change="rerun"
+        ["Learners" if work.trains else "Models", "Rules"], key="compare-tab", on_change="rerun"
     )
     if learners.open:
         with learners:
-            _learners(source)
+            _learners(work)
     if rules.open:
         with rules:
-            _rules(source)
+            _rules(work)

@@ -15,12 +15,13 @@ from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.report import Report
 from ndcore.plots.counts import class_counts
 from ndcore.posteriors.reading import SAMPLE_NAME, PosteriorOptions, sample_probabilities
+from ndcore.posteriors.table import HeldOut
 from pages.ui.charts.live import still
 from pages.ui.forms.questions import dialect_form, explain, pick
 from pages.ui.forms.reading_form import reading_form
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.settings import UPLOAD, settings
-from pages.ui.state.source import Source
 from pages.ui.state.upload import HELD_OUT, Upload, accepted, take_file
 from pages.ui.text import say, table
 
@@ -47,7 +48,7 @@ def _set_contents(probabilities: bool) -> None:
     _adopt(replace(draft, probabilities=probabilities, options=options).read())
 
 
-def _set_held_out(answer: str | None) -> None:
+def _set_held_out(answer: HeldOut | None) -> None:
     state = st.session_state
     state.upload = replace(state.upload, held_out=answer)
     if state.draft.file is state.upload.file:
@@ -62,11 +63,11 @@ def _columns(report: Report) -> None:
     st.dataframe(columns, hide_index=True, height=min(38 + 35 * len(columns), 320))
 
 
-def _your_file(draft: Upload, source: Source) -> None:
+def _your_file(draft: Upload, work: PageAnalysis) -> None:
     result, cells = draft.result, draft.table
     with st.container():
         if draft.error:
-            same = source.upload is not None and source.upload.file is draft.file
+            same = work.upload is not None and work.upload.file is draft.file
             say(f"{'Your change' if same else draft.file.name} is not in use yet.", "lead")
             explain(draft.error, "file", _store)
             st.button("Discard this attempt", on_click=lambda: st.session_state.update(draft=accepted()))
@@ -84,37 +85,48 @@ def _your_file(draft: Upload, source: Source) -> None:
             table(preview.reset_index(allow_duplicates=True), scrolls=True)
 
 
-def _headline(source: Source) -> None:
-    content, learned = source.content, "your model's probabilities"
+def _headline(work: PageAnalysis) -> None:
+    content, learned = work.data, "your model's probabilities"
     if isinstance(content, Dataset):
         learned = f"{counted(content.X.shape[1], 'column')} to learn from"
-    size = f"{len(content.y):,} rows, {len(source.names):,} classes and {learned}"
-    target = f" The true class is the column “{content.report.named('target')[0]}”." if content.report else ""
+    size = f"{len(content.y):,} rows, {len(work.names):,} classes and {learned}"
+    report = getattr(content, "report", None)
+    target = f" The true class is the column “{report.named('target')[0]}”." if report else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(f"In use: {source.title}, with {size}.{target}", "lead")
+        say(f"In use: {work.title}, with {size}.{target}", "lead")
         explore = st.session_state.pages["explore"]
         st.page_link(explore, label="See what β does", icon=":material/arrow_forward:")
-    if source.upload and source.upload.probabilities:
-        pick("Was your model trained on these rows?", "held-out", HELD_OUT, source.held_out, _set_held_out)
+    if work.upload and work.upload.probabilities:
+        pick(
+            "Was your model trained on these rows?",
+            "held-out",
+            HELD_OUT,
+            work.specification.held_out,
+            _set_held_out,
+        )
         st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
-    if source.name in CATALOG:
-        say(f"{CATALOG[source.name].description} Credit: {CATALOG[source.name].credit}.", "small")
+    if work.name in CATALOG:
+        say(f"{CATALOG[work.name].description} Credit: {CATALOG[work.name].credit}.", "small")
 
 
-def _contents(source: Source) -> None:
-    content, names = source.content, source.names
+def _contents(work: PageAnalysis) -> None:
+    content, names = work.data, work.names
     if isinstance(content, Dataset):
         head = content.X.iloc[:PREVIEW_ROWS]
-        codes = cached(("codes", source.key), lambda: encode_labels(content.y)[1])
+        codes = cached(("codes", work.data_key), lambda: encode_labels(content.y)[1])
     else:
         head = pd.DataFrame(content.proba[:PREVIEW_ROWS], columns=[f"p({name})" for name in names])
         codes = content.y
+    lines = getattr(content, "lines", None)
+    lines = np.arange(1, len(codes) + 1) if lines is None else lines
     labels = [names[code] for code in codes[:PREVIEW_ROWS]]
-    preview = pd.DataFrame({source.row_word: source.lines[:PREVIEW_ROWS], "True class": labels})
+    preview = pd.DataFrame({work.row_word: lines[:PREVIEW_ROWS], "True class": labels})
     features = head.iloc[:, :PREVIEW_COLUMNS].reset_index(drop=True)
     left, right = st.columns([2, 3])
     with left:
-        still("counts", source.key, lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))])
+        still(
+            "counts", work.data_key, lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))]
+        )
     with right:
         table(preview.join(features, rsuffix=" (column)"), scrolls=True)
 
@@ -126,7 +138,7 @@ def _catalog() -> None:
     table(pd.DataFrame(lines, columns=["Name", "Classes", "Rows", "Columns", "The question", "Credit"]))
 
 
-def show(source: Source) -> None:
+def show(work: PageAnalysis) -> None:
     label = (
         "Bring your own: CSV or other text, Excel, Parquet, ARFF or libsvm. It stays in this server's memory."
     )
@@ -151,9 +163,9 @@ def show(source: Source) -> None:
     draft: Upload | None = st.session_state.get("draft")
     # Each part keeps its place, so that the form stays under the hand when a reading fails or succeeds.
     with st.container():
-        _headline(source)
+        _headline(work)
     with st.container():
-        if draft and (draft.error or source.name == UPLOAD):
-            _your_file(draft, source)
-    _contents(source)
+        if draft and (draft.error or work.name == UPLOAD):
+            _your_file(draft, work)
+    _contents(work)
     _catalog()

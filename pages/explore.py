@@ -3,21 +3,20 @@
 import numpy as np
 import streamlit as st
 
+from ndcore.analysis.claims import say_provenance
 from ndcore.plots.matrix import answer_matrix
 from ndcore.scenes.explore import explore_scene
 from ndcore.scenes.one_row import entry_table, row_scene
 from ndcore.scenes.scene import Scene, percent
 from ndcore.scoring.together import Together, answered_together
-from ndcore.sets.decision import Decision
 from ndcore.sets.naming import say_set
 from pages.ui.charts.live import Click, live
 from pages.ui.panels.answers import show_rows
+from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.decision import decision_in_force, for_slider, slider_note
 from pages.ui.state.settings import settings, showing
-from pages.ui.state.source import Source
-from pages.ui.state.training import HeldOut, caveats, held_out, provenance
 from pages.ui.text import say, table
 
 HOW = r"""
@@ -38,7 +37,7 @@ Bahamonde, 2009).
 
 def _say_errors(together: Together, total: int) -> None:
     if not together.several:
-        say("At this β every answer is a single class.")
+        say("Every answer is a single class.")
         return
     singles = total - together.several
     rest = (
@@ -50,9 +49,9 @@ def _say_errors(together: Together, total: int) -> None:
     )
 
 
-def _together(source: Source, held: HeldOut, decision: Decision) -> None:
-    post, key = held.post, (held.key, decision)
-    together = cached(("together", key), lambda: answered_together(post, decision.sets(post.proba)))
+def _together(work: PageAnalysis) -> None:
+    post, key = work.post, (work.post_key, work.decision)
+    together = cached(("together", key), lambda: answered_together(post, work.sets))
     _say_errors(together, len(post.y))
 
     def pick(true: int, column: int) -> None:
@@ -80,53 +79,51 @@ def _together(source: Source, held: HeldOut, decision: Decision) -> None:
     if cell:
         lines = np.flatnonzero((post.y == true) & (together.column == column))
         say(f"{len(lines):,} answers: {cells[cell]}.")
-        show_rows(source, post, decision.sets(post.proba), lines)
+        show_rows(work, lines)
 
 
-def _one_row(source: Source, held: HeldOut, decision: Decision) -> None:
-    post, lines = held.post, source.lines
-    closest = cached(("closest", held.key), lambda: int(post.proba[: post.n_rows].max(axis=1).argmin()))
-    number = st.number_input(
-        source.row_word,
-        int(lines[0]),
-        int(lines[-1]),
-        int(lines[closest]),
-        key=f"row-{hash(source.key)}",
-        width=220,
-    )
+def _one_row(work: PageAnalysis) -> None:
+    post, decision, lines = work.post, work.decision, work.lines[: work.post.n_rows]
+    closest = cached(("closest", work.post_key), lambda: int(post.proba[: post.n_rows].max(axis=1).argmin()))
+    with st.container(horizontal=True):
+        ends = int(lines[0]), int(lines[-1])
+        number = st.number_input(
+            work.row_word, *ends, int(lines[closest]), key=f"row-{hash((work.data_key, ends))}", width=220
+        )
+        repeat = st.number_input("Repeat", 1, post.repeats, width=140) if post.repeats > 1 else 1
     row = int(np.searchsorted(lines, number))
-    skipped = f"{source.row_word} {number} is not in use, so this is {lines[row]}. " * int(
+    line = row + (repeat - 1) * post.n_rows
+    skipped = f"{work.row_word} {number} was not tested, so this is {lines[row]}. " * int(
         lines[row] != number
     )
-    say(f"{skipped}Its true class is {post.names[post.y[row]]}.")
-    live("row", None, lambda: row_scene(post.proba[row], post.names, decision))
-    if not decision.ordinal:
-        table(entry_table(post.proba[row], post.names), scrolls=True)
+    which = f" This is its answer in repeat {repeat} of {post.repeats}." * (post.repeats > 1)
+    say(f"{skipped}Its true class is {post.names[post.y[line]]}.{which}")
+    live("row", None, lambda: row_scene(post.proba[line], post.names, decision))
+    if not decision.rule.takes_beta:
+        return
+    table(entry_table(post.proba[line], post.names, decision), scrolls=True)
     st.caption(
         "Each further class makes a hit likelier and worth less. The answer is the size with the least "
         "expected loss, or the smaller one in a tie. A floor under β can bring a class in earlier."
     )
 
 
-def show(source: Source) -> None:
-    held = held_out(source)
-    decision = decision_in_force(source)
-    caveats(source, held.post)
-    swept = for_slider(decision)
-    live("explore", (held.key, swept), lambda: explore_scene(held.post, swept), slider_note(source, decision))
+def show(work: PageAnalysis) -> None:
+    caveats(work)
+    decision_chart("explore", work, work.post_key, lambda: explore_scene(work.post, work.decision))
     if settings().present:
         return
-    say(provenance(source, held.post), "small")
+    say(say_provenance(work), "small")
     names = ["Answered together", "One row, step by step", "Download", "How does it work?"]
     together, one_row, download, how = st.tabs(names, key="explore-tab", on_change="rerun")
     if together.open:
         with together:
-            _together(source, held, decision)
+            _together(work)
     if one_row.open:
         with one_row:
-            _one_row(source, held, decision)
+            _one_row(work)
     if download.open:
         with download:
-            downloads(source, held, decision)
+            downloads(work)
     if how.open:
         how.markdown(HOW)

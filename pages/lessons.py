@@ -5,20 +5,21 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from ndcore.plots.stops import slider_key
 from ndcore.scenes.blobs import BLOBS, blob_map, blob_scene, percentages_at, whole_percentages
 from ndcore.sets.decision import Decision
 from pages.ui.charts.live import Click, live
 from pages.ui.panels.course import LESSONS
 from pages.ui.panels.lesson_panel import lesson_link
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.decision import for_slider
+from pages.ui.state.need import set_beta
 from pages.ui.state.settings import settings, showing
-from pages.ui.state.source import Source
 
 
 def _playground() -> None:
     shares: list[int] = st.session_state.setdefault("shares", [48, 47, 5])
-    beta = for_slider(Decision(settings().beta)).beta
+    decision = Decision(settings().beta)
 
     def drag(column: int, value: int) -> None:
         others = whole_percentages(np.delete(shares, column), 100 - value)
@@ -30,11 +31,20 @@ def _playground() -> None:
     for column, (place, name) in enumerate(zip(st.columns(3, gap="medium"), BLOBS.classes, strict=True)):
         shown = showing(f"share-{column}", shares[column], partial(drag, column))
         place.slider(f"Probability of {name}", 0, 100, format="%d%%", **shown)
-    drawn = cached(("blobs", beta), lambda: blob_map(beta))
-    live("blobs", (*shares, beta), lambda: blob_scene(np.array(shares) / 100, beta, drawn), on_click=click)
+    key, beta = slider_key(decision), decision.beta
+    drawn = cached(("blobs", key), lambda: blob_map(beta))
+    live(
+        "blobs",
+        (*shares, key),
+        lambda: blob_scene(np.array(shares) / 100, beta, drawn),
+        "",
+        beta,
+        set_beta,
+        click,
+    )
 
 
-def show(source: Source) -> None:
+def show(work: PageAnalysis) -> None:
     if not settings().lesson:
         st.markdown(
             "About 20 minutes in all. Each lesson sets up a page, asks one question and shows the answer."

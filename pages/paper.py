@@ -16,8 +16,8 @@ from ndcore.study.published import TABLES
 from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
 from pages.ui.charts.live import still
 from pages.ui.jobs.waiting import background
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.source import Source
 from pages.ui.text import say, section, table
 
 MARKS = {"supported": "✓", "partly supported": "≈", "not supported": "✗", "not tested": "–"}
@@ -75,7 +75,7 @@ def _results() -> tuple[Results, Hashable]:
     return results, tuple(sorted(fresh))
 
 
-def show(source: Source) -> None:
+def show(work: PageAnalysis) -> None:
     with st.container():
         results, key = _results()
     claims = cached(("claims", key), lambda: check_claims(results))

@@ -14,14 +14,13 @@ from ndcore.regions.results import RegionMap
 from ndcore.scenes.maps import REGION_SIDE, region_scene, set_scene, set_side, toy_truth
 from ndcore.scenes.scene import Scene
 from ndcore.scenes.uses import describe_use
-from ndcore.sets.decision import Decision
 from pages.ui.charts.live import live, still
 from pages.ui.forms.pair import Pair, chosen_pair, pair_controls, toy_shortcuts, truth_switch
 from pages.ui.forms.playground import ACTIONS, Playground, axis_controls, playground
 from pages.ui.jobs.waiting import background
-from pages.ui.state.decision import decision_in_force, for_slider, slider_note
+from pages.ui.panels.decision import decision_chart
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import bound, settings
-from pages.ui.state.source import Source
 from pages.ui.text import say, section, table
 
 USES = {
@@ -70,7 +69,7 @@ def _edit_controls(plane: Playground) -> None:
         st.button("Reset", disabled=not plane.edits, on_click=plane.edits.clear)
 
 
-def _controls(source: Source, plane: Playground, pair: Pair) -> None:
+def _controls(work: PageAnalysis, plane: Playground, pair: Pair) -> None:
     family = FAMILIES[settings().family]
     st.selectbox(
         "Family", FAMILIES, format_func=lambda name: FAMILIES[name].title, width=190, **bound("family")
@@ -87,7 +86,7 @@ def _controls(source: Source, plane: Playground, pair: Pair) -> None:
             at = {"x": st.number_input("Across", value=x), "y": st.number_input("Up", value=y)}
             at |= {"dx": width / 400, "dy": height / 400}
             st.button("Click there", on_click=lambda: plane.apply(st.session_state.action, pair, at))
-    truth_switch(source)
+    truth_switch(work)
     st.toggle(
         "Lay the answers over U",
         help="Outline U on the map of answers, for these two classes.",
@@ -95,17 +94,15 @@ def _controls(source: Source, plane: Playground, pair: Pair) -> None:
     )
 
 
-def _region_map(source: Source, plane: Playground, pair: Pair, points: Points) -> RegionMap:
-    options, toy = _options(), source.toy if settings().truth else None
+def _region_map(work: PageAnalysis, plane: Playground, pair: Pair, points: Points) -> RegionMap:
+    options, toy = _options(), work.toy if settings().truth else None
     key = ("regions", plane.key, pair, *options.values())
     call = ("ndcore.regions.mapping:map_regions", (points, options, REGION_SIDE))
     found: RegionMap = background("regions", key, "Finding the regions", call, patience=3)
 
     def scene() -> Scene:
         truth = (
-            toy_truth(source.name, toy["noise"], toy["balance"], points, pair.minus, pair.plus)
-            if toy
-            else None
+            toy_truth(work.name, toy["noise"], toy["balance"], points, pair.minus, pair.plus) if toy else None
         )
         return region_scene(points, found, pair.names, pair.colours, truth, f"regions{hash(plane.base)}")
 
@@ -118,26 +115,27 @@ def _region_map(source: Source, plane: Playground, pair: Pair, points: Points) -
     return found
 
 
-def _set_map(source: Source, plane: Playground, pair: Pair, found: RegionMap | None) -> None:
-    s, decision = settings(), decision_in_force(source)
-    points, names = plane.points.edited(plane.edits), source.names
+def _set_map(work: PageAnalysis, plane: Playground, pair: Pair, found: RegionMap | None) -> None:
+    s, decision = settings(), work.decision
+    points, names = plane.points.edited(plane.edits), work.names
     colours = [class_colour(column) for column in range(len(names))]
     paired = pair if s.overlay and len(names) > 2 else None
     if paired:
         points, names, colours = points.pair(pair.minus, pair.plus), list(pair.names), pair.colours
-        decision = Decision(decision.beta)
+        decision = decision.for_pair(pair.minus, pair.plus)
     key = ("set map", plane.key, paired, s.learner, s.seed)
     call = (
         "ndcore.regions.mapping:map_probabilities",
         (points, s.learner, len(names), set_side(len(names)), s.seed),
     )
     proba = background("set map", key, f"Training: {LEARNERS[s.learner].title}", call, patience=3)
-    swept, under = for_slider(decision), found if s.overlay else None
-    live(
+    under = found if s.overlay else None
+    decision_chart(
         "sets",
-        (key, swept, under and (pair, *_options().values())),
-        lambda: set_scene(points, proba, swept, names, colours, f"sets{hash(plane.base)}", under),
-        slider_note(source, decision, scored=False),
+        work,
+        (key, under and (pair, *_options().values())),
+        lambda: set_scene(points, proba, decision, names, colours, f"sets{hash(plane.base)}", under),
+        scored=False,
     )
     if under:
         st.caption(DIFFERENCE)
@@ -157,25 +155,29 @@ def _use(use: str, plane: Playground, pair: Pair, points: Points) -> None:
         table(figures)
 
 
-def show(source: Source) -> None:
-    s, pair, found = settings(), chosen_pair(source), None
-    source.table("A map")
+def show(work: PageAnalysis) -> None:
+    if not work.trains:
+        raise ValueError(
+            "A map needs the columns that a model learns from, and your file has only probabilities. Upload "
+            "the table itself on the Data page, or choose another data set in the sidebar."
+        )
+    s, pair, found = settings(), chosen_pair(work), None
     if not s.present:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            toy_shortcuts(source)
-            pair_controls(source, pair)
-            axis_controls(source)
-    plane = playground(source)
+            toy_shortcuts(work)
+            pair_controls(work, pair)
+            axis_controls(work)
+    plane = playground(work)
     points = plane.points.edited(plane.edits).pair(pair.minus, pair.plus)
     left, right = st.columns(2, gap="medium")
     if not s.present:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _controls(source, plane, pair)
+            _controls(work, plane, pair)
     with left, section():
         _edit_controls(plane)
-        found = _region_map(source, plane, pair, points)
+        found = _region_map(work, plane, pair, points)
     with right, section():
-        _set_map(source, plane, pair, found)
+        _set_map(work, plane, pair, found)
     if s.present:
         return
     fit = f" Capacity: {found.capacity} of {MAX_CAPACITY}." if found and FAMILIES[s.family].capacity else ""

@@ -21,6 +21,7 @@ LAYERS = [
         "estimators",
         "regions",
         "study",
+        "analysis",
     ),
     *("plots", "scenes", "export", "commands", "cli"),
 ]

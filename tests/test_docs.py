@@ -35,6 +35,7 @@ def test_commands_are_ones_that_ndcore_takes():
     assert {build_parser().parse_args(words).command for words in commands} == {
         "app",
         "sweep",
+        "choose",
         "predict",
         "study",
     }

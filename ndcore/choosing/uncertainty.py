@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ndcore.arrays import Bools, Ints
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.scores import row_outcomes

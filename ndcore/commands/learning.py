@@ -1,68 +1,108 @@
-"""The flags that say what to train, and the held-out probabilities that they lead to."""
+"""The flags that say what to train and what is needed, and the analysis that they ask for."""
 
 import argparse
-import sys
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ndcore.commands.progress import Progress
-from ndcore.commands.source import load_source
-from ndcore.learners.registry import LEARNERS, estimate_seconds
+from ndcore.commands.source import load_source, split_items, split_pairs, tell
+from ndcore.learners.registry import LEARNERS
 
 if TYPE_CHECKING:
-    from ndcore.data.dataset import Dataset
-    from ndcore.posteriors.reading import FilePosteriors
-    from ndcore.posteriors.table import Posteriors
+    from ndcore.analysis.work import Analysis
+    from ndcore.choosing.needs import Need
+
+HELD_OUT = "with --held-out"
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add = parser.add_argument_group("training and testing").add_argument
     add(
         "--learner",
         choices=LEARNERS,
-        default="logistic",
         metavar="NAME",
-        help=f"one of {', '.join(LEARNERS)}",
+        help=f"one of {', '.join(LEARNERS)} (default: logistic)",
     )
-    add("--folds", type=int, default=5, metavar="N", help="default: 5")
-    add("--repeats", type=int, default=2, metavar="N", help="default: 2")
-    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add("--folds", type=int, metavar="N", help="default: 10")
+    add("--repeats", type=int, metavar="N", help="default: 1")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    add(
+        "--grouped",
+        action=argparse.BooleanOptionalAction,
+        help="whether groups stay in one fold (default: yes)",
+    )
     add("--sample", type=int, metavar="ROWS", help="train on a random sample of about this many rows")
-    add("--intervals", action="store_true", help="answer with intervals of ordered classes")
+    add("--merge", type=split_items, action="append", metavar="CLASS,...", help="make one class of these")
+    add("--intervals", action="store_true", dest="ordinal", help="answer with intervals of ordered classes")
+    add("--floors", type=split_pairs, metavar="CLASS=B,...", help="a least β for each of these classes")
+    unseen = "confirm that one model gave SOURCE's probabilities, and never saw its rows"
+    add("--held-out", action="store_const", const="unseen", help=unseen)
 
 
-def load(args: argparse.Namespace, fits: int) -> "Dataset | FilePosteriors":
-    """SOURCE as the flags shape it. Says so if training ``fits`` models on it will take minutes."""
-    from ndcore.data.dataset import Dataset
-    from ndcore.data.reshaping import sample_rows
+def add_need_arguments(parser: argparse.ArgumentParser, default: str) -> None:
+    group = parser.add_argument_group("the need", f"Give one of the first six. The default is {default}.")
+    either, add = group.add_mutually_exclusive_group().add_argument, group.add_argument
+    either("--beta", type=float, metavar="B", help="a fixed β, from 0 to inf")
+    either(
+        "--recall", type=float, metavar="Q", help="the true class is in the answer this often, such as 0.95"
+    )
+    either("--size", type=float, metavar="N", help="answers name at most this many classes on average")
+    either("--share", type=float, metavar="Q", help="at most this share of the answers name several classes")
+    either("--score", metavar="NAME", help="the best f1, f2, u65 or u80")
+    costs = "WRONG,PAIR: of a wrong answer and a right pair; or with --detect, MISS,FALSE_ALARM,REFERRAL"
+    either("--costs", type=split_items, metavar="C,...", help=costs)
+    add("--detect", metavar="CLASS", help="of two classes, the one that --costs prices a miss of")
+    add("--confidence", type=float, metavar="C", help="reach the recall with this confidence, such as 0.9")
+    add(
+        "--protect",
+        type=split_items,
+        default=(),
+        metavar="CLASS,...",
+        help="reach the recall within each of these",
+    )
+    add(
+        "--guarantee",
+        action="store_true",
+        help="keep a quarter of the rows aside, to make the recall a promise",
+    )
+    add("--rule", metavar="NAME", help="the rule that makes the sets (default: fbeta)")
 
-    source = load_source(args)
-    if args.intervals and not source.ordered:
+
+def stated_need(args: argparse.Namespace) -> "Need | None":
+    from ndcore.choosing import needs
+
+    if args.recall is None and (args.confidence is not None or args.protect or args.guarantee):
+        raise ValueError("--confidence, --protect and --guarantee go with --recall.")
+    if (args.costs or args.detect) and len(args.costs or ()) != (3 if args.detect else 2):
+        raise ValueError("Give --costs WRONG,PAIR, or --costs MISS,FALSE_ALARM,REFERRAL with --detect CLASS.")
+    if args.costs:
+        try:
+            costs = [float(cost) for cost in args.costs]
+        except ValueError:
+            raise ValueError(f"The costs must be numbers, not {','.join(args.costs)}.") from None
+        return needs.TwoCostNeed(args.detect, *costs) if args.detect else needs.CostNeed(*costs)
+    if args.recall is not None:
+        return needs.RecallNeed(args.recall, args.confidence, args.protect)
+    if args.size is not None:
+        return needs.SizeNeed(args.size)
+    if args.share is not None:
+        return needs.ShareNeed(args.share)
+    return None if args.score is None else needs.ScoreNeed(args.score)
+
+
+def start_analysis(args: argparse.Namespace, need: "Need | None" = None, tests: bool = True) -> "Analysis":
+    """The analysis that the flags ask for, with nothing trained yet.
+
+    It says so if the training will take minutes: that of the held-out ``tests``, or else of one model.
+    """
+    from ndcore.analysis.specification import Specification
+    from ndcore.analysis.work import Analysis
+
+    flags: dict[str, Any] = {name: getattr(args, name, None) for name in vars(Specification())}
+    given = {name: value for name, value in flags.items() if value is not None}
+    spec = Specification(**given, need=need)
+    work = Analysis(load_source(args), spec, progress=Progress())
+    if spec.ordinal and not work.source.ordered:
         raise ValueError("Intervals need ordered classes. Give them from lowest to highest with --order.")
-    if not isinstance(source, Dataset):
-        return source
-    data = sample_rows(source, args.sample, args.seed) if args.sample else source
-    minutes = fits * estimate_seconds(args.learner, len(data.X), data.X.shape[1], data.y.nunique()) / 60
-    if minutes > 3:
-        print(
-            f"This takes roughly {minutes:,.0f} minutes on one core. --sample or another --learner is "
-            "quicker.",
-            file=sys.stderr,
-        )
-    # A bundled set's groups apply only on request, as in the dashboard.
-    return data if args.group else replace(data, groups=None)
-
-
-def held_out(args: argparse.Namespace, source: "Dataset | FilePosteriors") -> "Posteriors":
-    from ndcore.data.dataset import Dataset
-
-    if not isinstance(source, Dataset):
-        print("If the model was trained on these rows, these are training scores.", file=sys.stderr)
-        return source
-    from ndcore.posteriors.cross_validation import cross_val_posteriors
-
-    learning = (args.learner, source.X, source.y, args.folds, args.repeats, source.groups, args.seed)
-    post = cross_val_posteriors(*learning, progress=Progress())
-    if post.untrained:
-        print(f"Some folds had no training row of: {', '.join(post.untrained)}.", file=sys.stderr)
-    return post
+    if work.trains and (minutes := work.seconds(work.testing.fits if tests else 1) / 60) > 3:
+        tell([f"This takes roughly {minutes:,.0f} minutes on one core. Try --sample, or another --learner."])
+    return work

@@ -15,6 +15,7 @@ from ndcore.data.reading.errors import OptionError
 from ndcore.data.reading.options import KINDS, ReadOptions
 
 if TYPE_CHECKING:
+    from ndcore.analysis.source import Source
     from ndcore.data.dataset import Dataset
     from ndcore.data.reading.new_rows import NewRows
     from ndcore.posteriors.reading import FilePosteriors
@@ -38,12 +39,14 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--features", metavar="COL,...", type=split_items, help="the columns to learn from")
     add("--group", metavar="COL", help="a column, such as the patient, whose rows stay in one fold")
     add("--order", metavar="CLASS,...", type=split_items, help="the classes from lowest to highest")
-    add("--kinds", metavar="COL=KIND,...", type=_pairs, help=f"a column's kind: {', '.join(KINDS)}")
+    add("--kinds", metavar="COL=KIND,...", type=split_pairs, help=f"a column's kind: {', '.join(KINDS)}")
     add("--merge-case", action=switch, help="whether labels that differ only by letter case are one class")
     add("--na-is-class", action=switch, help="whether the label NA is a class, or means no label")
     _add_table_flags(add, "--")
     add("--probabilities", action=switch, help="whether the file holds your own model's probabilities")
-    add("--match", metavar="COL=CLASS,...", type=_pairs, help="the class of each column of probabilities")
+    add(
+        "--match", metavar="COL=CLASS,...", type=split_pairs, help="the class of each column of probabilities"
+    )
     add("--scale", choices=("probability", "percent", "log", "logit"), help="the scale of those columns")
 
 
@@ -63,11 +66,10 @@ def _add_table_flags(add: Any, start: str) -> None:
 
 def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
     """Read SOURCE, and say on standard error what was left out. A file comes before a bundled name."""
+    from ndcore.analysis.source import build_source, holds_probabilities
     from ndcore.data.catalog import CATALOG
-    from ndcore.data.reading.dataset import build_dataset
     from ndcore.data.reading.table import read_table
-    from ndcore.posteriors.reading import PosteriorOptions, build_posteriors
-    from ndcore.posteriors.reading_columns import looks_like_probabilities
+    from ndcore.posteriors.reading import PosteriorOptions
 
     with _naming_flags("--"):
         options = PosteriorOptions(**{f.name: getattr(args, f.name) for f in fields(PosteriorOptions)})
@@ -80,31 +82,24 @@ def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
                 f"Those are: {', '.join(CATALOG)}."
             )
         table = read_table(path, options)
-        probabilities = args.probabilities
-        if probabilities is None:
-            probabilities = bool(options.match or options.scale) or looks_like_probabilities(table, options)
-        source = build_posteriors(table, options) if probabilities else build_dataset(table, options)
-    if probabilities and args.probabilities is None:
-        _tell(
-            ["The file holds a model's probabilities, so nothing is trained (--no-probabilities to train)."]
+        probabilities = (
+            holds_probabilities(table, options) if args.probabilities is None else args.probabilities
         )
-    _tell(source.report.messages() if source.report else ())
+        source = build_source(table, options, probabilities)
+    if probabilities and args.probabilities is None:
+        tell(["The file holds a model's probabilities, so nothing is trained (--no-probabilities to train)."])
+    tell(source.report.messages() if source.report else ())
     return source
 
 
-def load_new(args: argparse.Namespace, source: "Dataset | FilePosteriors") -> "NewRows":
+def load_new(args: argparse.Namespace, source: "Source") -> "NewRows":
     """Read NEW in the way that SOURCE was read. With probabilities, ``X`` has one column a class."""
-    from ndcore.data.dataset import Dataset
-    from ndcore.data.reading.new_rows import read_new_rows
-    from ndcore.posteriors.reading_new import read_new_probabilities
+    from ndcore.analysis.new_cases import read_cases
 
     with _naming_flags("--new-"):
         options = ReadOptions(**{name: getattr(args, f"new_{name}") for name in _NEW_OPTIONS})
-        if isinstance(source, Dataset):
-            new = read_new_rows(args.new, source, options)
-        else:
-            new = read_new_probabilities(args.new, source, options)
-    _tell(f"New rows: {message}" for message in new.messages())
+        new = read_cases(args.new, source, options)
+    tell(f"New rows: {message}" for message in new.messages())
     return new
 
 
@@ -125,11 +120,11 @@ def _load_bundled(name: str, options: ReadOptions) -> "Dataset":
     group = None if entry.group in (options.target, *(options.features or ())) else entry.group
     options = replace(options, group=options.group or group, merge_case=bool(options.merge_case))
     data = build_dataset(replace(table, columns=tuple(columns)), options)
-    _tell(data.report.messages() if data.report else ())
+    tell(data.report.messages() if data.report else ())
     return data
 
 
-def _tell(messages: Iterable[str]) -> None:
+def tell(messages: Iterable[str]) -> None:
     for message in messages:
         print(message, file=sys.stderr)
 
@@ -164,7 +159,7 @@ def split_items(text: str) -> list[str]:
     return next(csv.reader([text], skipinitialspace=True))
 
 
-def _pairs(text: str) -> list[tuple[str, str]]:
+def split_pairs(text: str) -> list[tuple[str, str]]:
     pairs = [item.rpartition("=") for item in split_items(text)]
     if not all(column and value for column, _, value in pairs):
         raise argparse.ArgumentTypeError(f"write each item as COLUMN=VALUE, not {text!r}")

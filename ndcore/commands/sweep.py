@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from ndcore.commands.learning import add_learning_arguments, held_out, load
-from ndcore.commands.source import add_source_arguments
+from ndcore.commands.learning import HELD_OUT, add_learning_arguments, start_analysis
+from ndcore.commands.source import add_source_arguments, tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ndcore.scoring.sweep import sweep
+    from ndcore.analysis.claims import caveats
     from ndcore.sets.beta import check_beta
 
     betas = check_beta(args.betas.split(",")) if args.betas else None
-    post = held_out(args, load(args, args.folds * args.repeats))
-    table = sweep(post.proba, post.y, betas, args.intervals)
+    work = start_analysis(args)
+    table = work.sweep(betas)
+    tell(caveats(work, HELD_OUT))
     table.round(dict.fromkeys(table.columns[1:], 6)).to_csv(sys.stdout, index=False, lineterminator="\n")

@@ -26,6 +26,15 @@ def merged_labels(classes: Labels | Sequence[str], names: Sequence[object]) -> t
     return list(kept), position, joined[-1] - joined[0] < len(joined)
 
 
+def merged_names(classes: Sequence[str], merges: Sequence[Sequence[str]]) -> Labels:
+    """The name that each class goes by once each list in ``merges`` is one class."""
+    position: Ints = np.arange(len(classes))
+    for names in merges:
+        classes, moved, _ = merged_labels(classes, names)
+        position = moved[position]
+    return np.array(classes, dtype=object)[position]
+
+
 def merge_classes(data: Dataset, names: Sequence[object]) -> Dataset:
     """Make one class, named "a + b", of several.
 

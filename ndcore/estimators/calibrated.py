@@ -1,53 +1,68 @@
 """A set classifier whose β is calibrated to a wanted recall."""
 
-import math
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.utils import _safe_indexing, indexable
+from sklearn.utils import indexable
 
-from ndcore.arrays import Bools, Ints
-from ndcore.estimators.nondeterministic import SetClassifier
+from ndcore.arrays import Bools
+from ndcore.choosing.needs import RecallNeed
+from ndcore.choosing.obstacles import find_obstacle
+from ndcore.choosing.promise import SHARE_ASIDE, decide, is_promise, keep_aside, train_beside
+from ndcore.data.folds import FOLDS, REPEATS
+from ndcore.estimators.base import SetClassifier
 from ndcore.posteriors.cross_validation import cross_val_posteriors
-from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import seeded_learner
-from ndcore.scoring.choice import recall_obstacle
-from ndcore.scoring.needs import RecallNeed, columns_of
-from ndcore.scoring.recall import rows_needed
+from ndcore.posteriors.training import fit_model
+from ndcore.sets.fbeta import FBeta
 
 
 class CalibratedSetClassifier(SetClassifier):
-    """Answer with sets that hold the true class with probability at least ``recall``.
+    """Answer with sets that hold the true class of new rows with a promised probability.
 
-    A share ``calibration_size`` of the rows is kept from training and sets β, which makes the recall a
-    promise for new rows from the same source: on average over calibration samples, or with the given
-    ``confidence``. ``protect`` names classes that each get the promise and a β of their own. If that share is
-    too few rows, the model trains on all of them and β comes from cross-validation with ``folds`` and
-    ``repeats``: an estimate, and no promise.
+    Parameters
+    ----------
+    learner : classifier, optional
+        By default the ``logistic`` learner.
+    recall, confidence, protect
+        As in ``RecallNeed``.
+    calibration_size : float
+        The share of the rows that is kept from training, and sets β.
+    folds, repeats : int
+        If that share is too few rows, the model trains on all, and β comes from this cross-validation.
+    random_state : int
+        Decides the split, and every random state that the learner leaves unset.
 
     Attributes
     ----------
-    beta_ : the β used; one a class with ``protect``
-    decision_ : the same as a ``Decision``
-    promised_ : whether the recall is a promise
-    n_calibration_ : the rows that β was chosen on
-    obstacle_ : why β is infinite and what would do, or None
+    decision_, beta_ : Decision and float
+        What answers new rows. With ``protect``, ``beta_`` has one value for each of ``classes_``.
+    promised_, n_calibration_ : bool and int
+        Whether the recall is a promise and not an estimate, and the number of rows that set β.
+    obstacle_ : str or None
+        Why β is infinite, and what would do.
+
+    Examples
+    --------
+    >>> from ndcore import load_dataset
+    >>> data = load_dataset("vehicle")
+    >>> model = CalibratedSetClassifier(recall=0.95).fit(data.X, data.y)
+    >>> model.promised_, model.n_calibration_
+    (True, 211)
     """
 
     def __init__(
         self,
-        estimator: Any = None,
+        learner: Any = None,
         recall: float = 0.9,
         confidence: float | None = None,
         protect: tuple[object, ...] = (),
-        calibration_size: float = 0.25,
-        folds: int = 5,
-        repeats: int = 2,
+        calibration_size: float = SHARE_ASIDE,
+        folds: int = FOLDS,
+        repeats: int = REPEATS,
         random_state: int | None = 0,
     ) -> None:
-        self.estimator = estimator
+        self.learner = learner
         self.recall = recall
         self.confidence = confidence
         self.protect = protect
@@ -57,47 +72,27 @@ class CalibratedSetClassifier(SetClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """With ``groups``, whole groups are kept from training and the promise is for rows of new groups."""
+        """Train the learner and set β.
+
+        With ``groups``, whole groups are kept from training. The promise is then for a random row of a random
+        new group, and β is also large enough for the recall over all the rows that were kept aside.
+        """
         if not 0 < self.calibration_size < 1:
             raise ValueError(f"calibration_size is a fraction between 0 and 1, not {self.calibration_size}.")
-        codes = self._encode(y)
-        X, labels, groups = indexable(X, self.classes_[codes], groups)
+        X, labels, groups = indexable(X, self._read_labels(y), groups)
+        labels = pd.Categorical(labels, self.classes_, ordered=True)  # So that the columns follow classes_.
+        need, learner = RecallNeed(self.recall, self.confidence, self.protect), self._new_learner()
         seed = self.random_state or 0
-        need = RecallNeed(self.recall, self.confidence, tuple(self.protect))
-        learner = seeded_learner(self._learner(), seed)
-        units = np.arange(len(codes)) if groups is None else pd.factorize(np.asarray(groups))[0]
-        train, held = self._split(codes, units, np.random.default_rng(seed))
-        self.promised_ = all(len(rows) >= rows_needed(self.recall, self.confidence) for rows in held)
-        self.promised_ &= len(np.unique(codes[train])) > 1
-        if self.promised_:
-            rows = np.concatenate(held)
-            self.estimator_ = learner.fit(_safe_indexing(X, train), labels[train])
-            zeros = np.zeros_like(rows)
-            proba = self.predict_proba(_safe_indexing(X, rows))
-            post = Posteriors(proba, codes[rows], self.classes_, rows, zeros, zeros)
+        if (aside := keep_aside(X, labels, groups, need, seed, self.calibration_size)) is not None:
+            self.learner_, post = train_beside(learner, X, labels, groups, aside, seed)
         else:
-            self.estimator_ = learner.fit(X, labels)
-            folds = min(self.folds, int(units.max()) + 1)
-            post = cross_val_posteriors(
-                learner, X, y if isinstance(y, pd.Series) else labels, folds, self.repeats, groups, seed
-            )
-        self.decision_ = need.solve(post)
-        self.beta_ = self.decision_.betas
-        self.n_calibration_ = post.n_rows
-        self.obstacle_ = recall_obstacle(post, need, self.decision_)
+            self.learner_ = fit_model(learner, X, labels, seed)
+            post = cross_val_posteriors(learner, X, labels, self.folds, self.repeats, groups, seed)
+        self.decision_ = decide(post, need, FBeta(), guarantee=True, seed=seed)
+        self.beta_ = self.decision_.values
+        self.promised_, self.n_calibration_ = is_promise(post, need, guarantee=True), post.n_rows
+        self.obstacle_ = find_obstacle(post, need, self.decision_)
         return self
-
-    def _split(self, codes: Ints, units: Ints, rng: np.random.Generator) -> tuple[Ints, list[Ints]]:
-        """The training rows, and the calibration rows of each promise.
-
-        Rows of one group are not independent, so a promise rests on one random row of each.
-        """
-        count = int(units.max()) + 1
-        spared = (rng.permutation(count) < math.floor(count * self.calibration_size))[units]
-        held = rng.permutation(np.flatnonzero(spared))
-        protected = columns_of(tuple(self.protect), [str(label) for label in self.classes_])
-        parts = [held[codes[held] == column] for column in protected] or [held]
-        return np.flatnonzero(~spared), [rows[np.unique(units[rows], return_index=True)[1]] for rows in parts]
 
     def predict_set(self, X: Any) -> Bools:
         """One row a case and one column for each of ``classes_``: true where the class is in the answer."""

@@ -1,4 +1,4 @@
-"""Each row's answer as a table, and tables as files in which users' text stays text."""
+"""Tables as files in which users' text stays text."""
 
 import csv
 import io
@@ -9,47 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from ndcore.arrays import Bools, Floats, Ints
-from ndcore.posteriors.table import Posteriors
-from ndcore.sets.naming import say_sets
-
 EXCEL_ROWS = 1_048_575
 EXCEL_COLUMNS = 16_384
 # What a spreadsheet would run as a formula. A signed number, such as the label -1, is harmless.
 _FORMULA = re.compile(r"^(?![+-]?\d+(?:[.,]\d+)?$)(?=\s*[=+\-@]|[\t\r])")
-
-
-def answer_table(proba: Floats, sets: Bools, names: list[str], carried: pd.DataFrame) -> pd.DataFrame:
-    """The ``carried`` columns, then the answer in words, each class's probability, and whether it is in."""
-    answers = {
-        "answer": say_sets(sets, names),
-        "size": sets.sum(axis=1),
-        "likeliest": np.array(names, dtype=object)[proba.argmax(axis=1)],
-    }
-    table = pd.concat(
-        [
-            pd.DataFrame(answers),
-            pd.DataFrame(proba.round(6), columns=[f"p({name})" for name in names]),
-            pd.DataFrame(sets.astype(np.int8), columns=[f"in({name})" for name in names]),
-        ],
-        axis=1,
-    )
-    # The user's own columns keep their names; ours give way.
-    while clashing := set(table.columns) & set(carried.columns):
-        table = table.rename(columns={name: f"ndcore_{name}" for name in clashing})
-    return pd.concat([carried.reset_index(drop=True), table], axis=1)
-
-
-def held_out_table(post: Posteriors, sets: Bools, lines: Ints) -> pd.DataFrame:
-    """The answer to every test. ``lines`` is the number that the user knows each row of the data by."""
-    origin = {
-        "row": lines[post.row],
-        "repeat": post.repeat + 1,
-        "fold": post.fold + 1,
-        "true_class": np.array(post.names, dtype=object)[post.y],
-        "hit": sets[np.arange(len(sets)), post.y].astype(np.int8),
-    }
-    return answer_table(post.proba, sets, post.names, pd.DataFrame(origin))
 
 
 def _defused(cells: pd.Series) -> pd.Series:

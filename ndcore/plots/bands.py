@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from ndcore.arrays import Floats
+from ndcore.data.order import content_order
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
 from ndcore.posteriors.table import Posteriors
 from ndcore.posteriors.two_classes import fit_sigmoid
-from ndcore.sets.band import answer_losses, binary_band
+from ndcore.sets.band import answer_losses
 
 MOST_POINTS = 400
 ZONES = ("{−}", "{−, +}", "{+}")
@@ -48,9 +49,12 @@ def _edge_names(edges: Floats) -> list[list[str]]:
     ]
 
 
-def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Floats | None) -> Chart:
-    """η against the discriminant, with held-out points, their ``truth`` if known, and histograms below."""
-    sigmoid, edges = fit_sigmoid(post), np.array([binary_band(beta) for beta in stops])
+def band_chart(post: Posteriors, edges: Floats, colours: list[str], truth: Floats | None) -> Chart:
+    """η against the discriminant, with held-out points, their ``truth`` if known, and histograms below.
+
+    ``edges`` has the band's two edges at each stop.
+    """
+    sigmoid = fit_sigmoid(post)
     reach = sigmoid.crossing(np.array([0.001, 0.04, 0.96, 0.999]))
     ends = (
         float(np.clip(sigmoid.values.min(), reach[0], reach[1])),
@@ -67,7 +71,7 @@ def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Float
     moves["data.4.y"] = [[low, low, None, high, high] for low, high in edges]
     traces.append({**theme.words([ends[0], ends[1]], [], []), "textposition": ["top right", "bottom left"]})
     moves |= {"data.6.y": edges, "data.6.text": _edge_names(edges)}
-    drawn = np.random.default_rng(0).permutation(post.n_rows)[:MOST_POINTS]
+    drawn = content_order(post.proba[: post.n_rows], post.y[: post.n_rows])[:MOST_POINTS]
     for column, sign in enumerate("−+"):
         own, name = drawn[post.y[drawn] == column], f"{sign} {theme.label(post.classes[column], 30)}"
         counts, bins = np.histogram(values[post.y == column], _BINS, ends)
@@ -93,33 +97,23 @@ def band_chart(post: Posteriors, stops: Floats, colours: list[str], truth: Float
             anchor="y2",
         ),
         theme.axis("η: probability of +", range=[-0.04, 1.17], domain=[0.25, 1], showgrid=False, dtick=0.5),
-        yaxis2=theme.axis("Tests", domain=[0, 0.21], rangemode="tozero", nticks=3),
+        yaxis2=theme.axis(post.line_word.capitalize(), domain=[0, 0.21], rangemode="tozero", nticks=3),
         height=370,
     )
     return Chart("band", figure, moves, width=1.5)
 
 
-def loss_chart(stops: Floats, colours: list[str]) -> Chart:
+def loss_chart(edges: Floats, colours: list[str]) -> Chart:
     """The expected loss of each answer against η. The band is where "both" is the lowest line."""
-    edges, eta = np.array([binary_band(beta) for beta in stops]), np.array([0.0, 1.0])
+    eta = np.array([0.0, 1.0])
     traces, moves = _zones(edges, (0, 1), 1.07, colours)
-    styles = zip(
-        ZONES,
-        answer_losses(eta, 0),
-        (colours[0], theme.BOTH, colours[1]),
-        ("dash", "solid", "dot"),
-        strict=True,
-    )
-    traces += [
-        theme.line(eta, loss, name, colour, dash, hoverinfo="skip") for name, loss, colour, dash in styles
-    ]
+    styles = zip(ZONES, (colours[0], theme.BOTH, colours[1]), ("dash", "solid", "dot"), strict=True)
+    traces += [theme.line(eta, [], name, colour, dash, hoverinfo="skip") for name, colour, dash in styles]
     traces += [theme.line([], [], "Least", theme.INK, hoverinfo="skip")]
-    corners = np.column_stack([np.zeros(len(stops)), edges, np.ones(len(stops))])
-    moves["data.5.y"] = np.array([answer_losses(eta, beta)[1] for beta in stops])
-    moves["data.7.x"] = corners
-    moves["data.7.y"] = np.array(
-        [np.min(answer_losses(x, b), axis=0) for x, b in zip(corners, stops, strict=True)]
-    )
+    losses = np.array([answer_losses(eta, *band) for band in edges])
+    moves |= {f"data.{4 + answer}.y": losses[:, answer] for answer in range(3)}
+    moves["data.7.x"] = corners = np.column_stack([np.zeros(len(edges)), edges, np.ones(len(edges))])
+    moves["data.7.y"] = np.array([answer_losses(x, *x[1:3]).min(axis=0) for x in corners])
     traces.append({**theme.words([], [0.6, 0.6], []), "cliponaxis": False})
     moves |= {"data.8.x": edges, "data.8.text": _edge_names(edges)}
     figure = theme.figure(

@@ -10,9 +10,8 @@ from ndcore.data.points import Points
 from ndcore.plots import theme
 from ndcore.plots.chart import Cells, Chart
 from ndcore.plots.plane import flat_colours, label_places, plane_figure, point_traces
-from ndcore.sets.beta import reach
+from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
-from ndcore.sets.ladder import answer_ladder
 from ndcore.sets.naming import distinct_sets, say_set
 
 MOST_POINTS = 500
@@ -26,7 +25,7 @@ def _cell_sets(
     proba: Floats, stops: Floats, names: Sequence[str], decision: Decision
 ) -> tuple[Ints, Ints, list[str], Ints]:
     """As (sizes, cells), the stop and the number of each cell's sets; then each set's name and lone class."""
-    ladder, k = answer_ladder(proba, decision), len(names)
+    ladder, k = decision.rule.ladder(proba, decision.floors), len(names)
     short = [theme.label(name, 14) for name in names]
     sizes = sorted({*range(1, min(k, MOST_NAMED + 1) + 1), k})
     numbers, lone = [], []
@@ -42,7 +41,7 @@ def _cell_sets(
         numbers.append(codes + len(words))
         words += named
         lone += [int(members.argmax()) if size == 1 else -1 for members in distinct]
-    enters = np.searchsorted(reach(stops), ladder.entries[np.array(sizes) - 1], side="right")
+    enters = np.searchsorted(decision.rule.limit(stops), ladder.entries[np.array(sizes) - 1], side="right")
     return enters, np.array(numbers), words, np.array(lone)
 
 
@@ -57,7 +56,6 @@ def _hover(proba: Floats, names: Sequence[str]) -> list[str]:
 def set_map(
     points: Points,
     proba: Floats,
-    stops: Floats,
     decision: Decision,
     names: Sequence[str],
     colours: Sequence[str],
@@ -67,7 +65,7 @@ def set_map(
 
     Only the commonest sets get a colour and a label.
     """
-    side = round(len(proba) ** 0.5)
+    side, stops = round(len(proba) ** 0.5), stops_of(decision)
     enters, numbers, words, lone = _cell_sets(proba, stops, names, decision)
     lasts = np.diff(np.minimum(enters, np.searchsorted(stops, 4, side="right")), axis=0, append=0).clip(0)
     lasts[-1] = np.maximum(np.searchsorted(stops, 4, side="right") - enters[-1], 0.01)
@@ -102,4 +100,4 @@ def set_map(
     ]
     moves = {f"data.{len(traces) - 1}.{axis}": places[..., i] for i, axis in enumerate("xy")}
     sample = f" ({MOST_POINTS} points drawn)" * (len(points.y_train) > MOST_POINTS)
-    return Chart("sets", plane_figure(f"Answers at this β{sample}", points, traces), moves, cells)
+    return Chart("sets", plane_figure(f"The answers{sample}", points, traces), moves, cells)

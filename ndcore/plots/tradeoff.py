@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ndcore.arrays import Floats
+from ndcore.choosing.choice import Choice
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
-from ndcore.scoring.choice import Choice
 
 HOVER = "Recall %{y} with %{x:.2f} classes<extra>%{fullData.name}</extra>"
 
@@ -27,12 +27,14 @@ def tradeoff_figure(title: str, traces: list[dict[str, Any]], widest: float, low
     )
 
 
-def choice_chart(scores: Mapping[str, Floats], accuracy: float, choice: Choice | None) -> Chart:
-    """The curve over every β, the slider's place on it, and the choice with its intervals."""
-    size, recall = scores["size"], scores["recall"]
+def choice_chart(
+    curve: Mapping[str, Floats], in_use: Mapping[str, Floats], accuracy: float, choice: Choice | None
+) -> Chart:
+    """The curve over every β, the decision in use at each stop, and the choice with its intervals."""
+    size, recall = curve["size"], curve["recall"]
     traces = [
         theme.line(size, recall, "Every β", theme.ACCENT, hovertemplate=HOVER, showlegend=False),
-        theme.dots([], [], "The slider's β", theme.ACCENT, "circle", 12, hovertemplate=HOVER),
+        theme.dots([], [], "In use", theme.ACCENT, "circle", 12, hovertemplate=HOVER),
         single_answer(accuracy),
     ]
     widest = max(size[np.argmax(recall >= 0.995)], 1.5)
@@ -51,8 +53,8 @@ def choice_chart(scores: Mapping[str, Floats], accuracy: float, choice: Choice |
     figure = tradeoff_figure("What longer answers buy", traces, 1.05 * widest, min(recall[0], accuracy))
     left = figure["layout"]["xaxis"]["range"][0]
     moves = {
-        "data.1.x": size[:, None],
-        "data.1.y": recall[:, None],
-        "layout.xaxis.range": [[left, 1.05 * max(widest, at)] for at in size],
+        "data.1.x": in_use["size"][:, None],
+        "data.1.y": in_use["recall"][:, None],
+        "layout.xaxis.range": [[left, 1.05 * max(widest, at)] for at in in_use["size"]],
     }
     return Chart("tradeoff", figure, moves, width=1.6)

@@ -1,9 +1,13 @@
 """What counts as a table of probabilities and its true columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Floats, Ints
+from ndcore.data.labels import columns_of
 
 
 def sum_tolerance(k: int) -> float:
@@ -59,17 +63,33 @@ def normalised(weights: Floats) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def check_truth(y: ArrayLike, shape: tuple[int, ...]) -> Ints:
-    """``y`` as one column number for each row of a table of this shape."""
-    truth = np.asarray(y)
-    n, k = shape
+def column_names(table: object) -> list[str] | None:
+    """A data frame's columns as text; None for an array."""
+    return [str(name) for name in table.columns] if hasattr(table, "columns") else None
+
+
+def check_truth(y: ArrayLike, table: ArrayLike, classes: Sequence[object] | None = None) -> Ints:
+    """The column of ``table`` that is each row's true class.
+
+    ``y`` holds labels if ``classes`` are given, or if the table is a frame with a column named for each of
+    its values. Otherwise it holds column numbers.
+    """
+    truth, (n, k) = np.asarray(y), np.shape(table)
     if truth.shape != (n,):
         raise ValueError(f"y needs one value for each of the {n} rows, but its shape is {truth.shape}.")
     if n == 0:
         raise ValueError("There are no rows to score.")
+    if names := column_names(table) if classes is None else [str(label) for label in classes]:
+        if len(names) != k:
+            raise ValueError(f"There are {len(names)} classes for {k} columns.")
+        codes, labels = pd.factorize(truth, use_na_sentinel=False)
+        if classes is not None or set(map(str, labels)) <= set(names):
+            return np.array(columns_of(labels, names))[codes]
     whole = truth.dtype.kind in "iub" or (truth.dtype.kind == "f" and (truth == np.round(truth)).all())
-    if not whole or truth.min() < 0 or truth.max() >= k:
+    # A column of a user's table holds labels, and labels from 1 would pass for the wrong columns.
+    if not whole or truth.min() < 0 or truth.max() >= k or (isinstance(y, pd.Series) and truth.min() > 0):
         raise ValueError(
-            f"y must give each row's true class as a column number from 0 to {k - 1}, as Posteriors.y does."
+            f"y must give each row's true class as a column number from 0 to {k - 1}, as Posteriors.y does. "
+            "To give labels instead, pass a DataFrame whose columns are named for the classes."
         )
     return truth.astype(np.intp, copy=False)

@@ -15,9 +15,9 @@ P = TypeVar("P", bound=Posteriors)
 
 def merge_columns(proba: Floats, position: Ints) -> Floats:
     """``proba`` with the columns that share a new ``position`` added up."""
-    joined = np.bincount(position).argmax()
     merged = proba.take(np.unique(position, return_index=True)[1], axis=1)
-    merged[:, joined] = proba[:, position == joined].sum(axis=1)
+    for joined in np.flatnonzero(np.bincount(position) > 1):
+        merged[:, joined] = proba[:, position == joined].sum(axis=1)
     return merged
 
 

@@ -78,6 +78,11 @@ class Posteriors:
         return len(self.y) // self.repeats
 
     @property
+    def line_word(self) -> str:
+        """What a count of lines is a count of."""
+        return "cases" if self.repeats == 1 else "tests"
+
+    @property
     def counts(self) -> Ints:
         """The number of lines of each class."""
         return np.bincount(self.y, minlength=len(self.classes))
@@ -102,9 +107,11 @@ class Posteriors:
         per_row = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata}
         return replace(self, **{name: value[lines] for name, value in per_row.items() if value is not None})
 
-    def shuffled(self) -> Self:
-        """The lines in an order that looks random, and does not depend on how the data was sorted."""
-        return self.take(content_order(self.proba, self.y, self.groups))
+    def shuffled(self, seed: int = 0) -> Self:
+        """The lines in a random order that does not depend on how the data was sorted."""
+        return self.take(
+            np.random.default_rng(seed).permutation(content_order(self.proba, self.y, self.groups))
+        )
 
     def other_folds(self) -> Iterator[tuple[Ints, Ints]]:
         """For each fold, the other lines of its repeat and its own. They share no row and no group."""

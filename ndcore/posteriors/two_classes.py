@@ -10,6 +10,17 @@ from ndcore.posteriors.table import Posteriors
 
 def two_class_posteriors(post: Posteriors, plus: int, minus: int | None) -> Posteriors:
     """The column ``plus`` against the rest, or against ``minus`` on the rows of those two classes."""
+    if len(post.classes) == 2:
+        if plus:
+            return post
+        discriminant = None if post.discriminant is None else -post.discriminant
+        return replace(
+            post,
+            proba=post.proba[:, ::-1],
+            y=1 - post.y,
+            classes=post.classes[::-1],
+            discriminant=discriminant,
+        )
     if minus is None:
         eta, other = post.proba[:, plus], f"not {post.classes[plus]}"
     else:

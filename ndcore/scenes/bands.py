@@ -1,22 +1,23 @@
 """With two classes, when the answer is "both"."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ndcore.arrays import Floats
 from ndcore.plots.bands import band_chart, loss_chart
-from ndcore.plots.stops import stops_with
+from ndcore.plots.stops import stops_of
 from ndcore.posteriors.table import Posteriors
 from ndcore.scenes.scene import Readout, Scene, Slider, percent, score_readouts
 from ndcore.scoring.sweep import tally
-from ndcore.sets.band import binary_band, reject_cost
+from ndcore.sets.decision import Decision
 
 
-def _sentence(beta: float, plus: str, both: float, error: float, plain_error: float) -> str:
-    low, high = binary_band(beta)
+def _sentence(low: float, high: float, plus: str, both: float, error: float, plain_error: float) -> str:
     if low == high:
         return (
-            f"At β = 0 there is no band: the model always names one class, and is wrong in {percent(error)} "
-            "of cases."
+            f"There is no band: the model names {plus} above a probability of {percent(low)} and the other "
+            f"class below it, and is wrong in {percent(error)} of cases."
         )
     opening = (
         f"The model says “both” when the probability of {plus} is between {percent(low)} and {percent(high)}"
@@ -29,13 +30,16 @@ def _sentence(beta: float, plus: str, both: float, error: float, plain_error: fl
     )
 
 
-def band_scene(post: Posteriors, beta: float, colours: list[str], truth: Floats | None = None) -> Scene:
-    stops = stops_with(beta)
-    counts = tally(post.proba, post.y, stops)
+def band_scene(
+    post: Posteriors, decision: Decision, colours: list[str], truth: Floats | None = None
+) -> Scene:
+    stops, accuracy = stops_of(decision), post.accuracy
+    edges = np.array([replace(decision, value=value).edges() for value in stops])
+    counts = tally(post.proba, post.y, decision.rule, stops, decision.floors)
     both = counts.sizes[:, 2] / len(post.y)
     with np.errstate(invalid="ignore"):
         error = 1 - counts.hits[:, 1] / counts.sizes[:, 1]
-    cost = "What “both” costs, if a wrong answer costs 1, in the reject rule that gives these same answers."
+    cost = "What “both” costs, if the dearer error costs 1, in the reject rule with these same answers."
     readouts = [
         Readout("both", "“Both”", "The share of answers that name both classes.", [percent(v) for v in both]),
         Readout(
@@ -44,15 +48,15 @@ def band_scene(post: Posteriors, beta: float, colours: list[str], truth: Floats 
             "The share of single answers that are wrong.",
             [percent(v) for v in error],
         ),
-        Readout("cost", "Reject cost", cost, [f"{reject_cost(b):.3f}" for b in stops]),
+        Readout("cost", "Reject cost", cost, [f"{min(low, 1 - high):.3f}" for low, high in edges]),
         *score_readouts(counts.scores()),
     ]
     sentences = [
-        _sentence(b, post.names[1], share, wrong, error[0])
-        for b, share, wrong in zip(stops, both, error, strict=True)
+        _sentence(low, high, post.names[1], share, wrong, 1 - accuracy)
+        for (low, high), share, wrong in zip(edges, both, error, strict=True)
     ]
     return Scene(
-        [band_chart(post, stops, colours, truth), loss_chart(stops, colours)],
+        [band_chart(post, edges, colours, truth), loss_chart(edges, colours)],
         Slider.over(stops),
         sentences,
         readouts,

@@ -10,7 +10,6 @@ from ndcore.data.toys import TOYS, true_proba
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
 from ndcore.plots.set_map import set_map
-from ndcore.plots.stops import stops_with
 from ndcore.scenes.one_row import row_scene
 from ndcore.scenes.scene import Scene
 from ndcore.sets.decision import Decision
@@ -24,7 +23,7 @@ def blob_map(beta: float) -> tuple[Chart, Floats, Floats]:
     points = toy_points("blobs", 150, BLOBS.noise, 0.5, 0)
     grid, colours = points.grid(_SIDE), [theme.class_colour(column) for column in range(3)]
     proba = true_proba("blobs", grid)
-    return set_map(points, proba, stops_with(beta), Decision(beta), BLOBS.classes, colours, []), grid, proba
+    return set_map(points, proba, Decision(beta), BLOBS.classes, colours, []), grid, proba
 
 
 def blob_scene(p: Floats, beta: float, drawn: tuple[Chart, Floats, Floats]) -> Scene:

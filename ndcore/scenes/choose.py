@@ -3,59 +3,61 @@
 import numpy as np
 import pandas as pd
 
+from ndcore.analysis.claims import say_in_use, say_provenance
+from ndcore.analysis.work import Analysis
+from ndcore.arrays import Ints
+from ndcore.choosing.choice import Choice
+from ndcore.choosing.needs import ScoreNeed, TwoCostNeed
 from ndcore.data.reading.errors import counted
 from ndcore.plots.curves import class_recall
-from ndcore.plots.stops import stops_with
+from ndcore.plots.stops import SLIDER, stops_of
 from ndcore.plots.tradeoff import choice_chart
 from ndcore.posteriors.table import Posteriors
 from ndcore.scenes.scene import Scene, Slider, percent, score_readouts
-from ndcore.scoring.choice import Choice
-from ndcore.scoring.needs import ScoreNeed, TwoCostNeed
 from ndcore.scoring.overview import overview
+from ndcore.scoring.scores import row_outcomes
 from ndcore.sets.band import cost_band
 from ndcore.sets.beta import format_beta
 from ndcore.sets.decision import Decision
 
 
-def _with_range(choice: Choice, column: int) -> str:
-    beta = np.broadcast_to(choice.decision.betas, len(choice.low))[column]
+def _with_range(decision: Decision, choice: Choice | None, column: int) -> str:
+    beta = format_beta(max(decision.beta, decision.floors[column] if decision.floors else 0))
+    if choice is None:
+        return beta
     low, high = (format_beta(float(f"{end[column]:.3g}")) for end in (choice.low, choice.high))
-    return format_beta(beta) + f" (with other rows, {low} to {high})" * (low != high)
-
-
-def say_decision(decision: Decision, names: list[str]) -> str:
-    """β, with any floors, as a phrase."""
-    if decision.band:
-        return f"the edges {decision.band[0]:.4g} and {decision.band[1]:.4g} on the probability of {names[1]}"
-    floors = [
-        f"{format_beta(b)} for {n}"
-        for n, b in zip(names, decision.floors or (), strict=False)
-        if b > decision.beta
-    ]
-    raised = f", raised to {', '.join(floors[:8])}{', …' * (len(floors) > 8)}" if floors else ""
-    return f"β = {format_beta(decision.beta)}{raised}"
+    return beta + f" (with other rows, {low} to {high})" * (low != high)
 
 
 def say_choice(choice: Choice, post: Posteriors) -> str:
     """What the need comes to, and what to expect from it."""
     decision, recall, size = choice.decision, choice.recall, choice.size
     if choice.obstacle:
-        opening = f"This need cannot be met, except with {say_decision(decision, post.names)}."
+        opening = f"This need cannot be met, except with {decision}."
     elif decision.band:
-        opening = "No β expresses these costs, so the two band edges are used directly."
-    elif not np.any(decision.betas):
+        opening = f"No β expresses these costs, so answers use {decision}."
+    elif not decision.rule.takes_beta:
+        opening = f"This takes {decision}."
+    elif not np.any(decision.values):
         opening = "Single answers already suffice: β = 0."
     elif decision.floors:
         raised = np.flatnonzero(decision.floors)
-        own = [f"{post.names[c]} {_with_range(choice, c)}" for c in raised[:3]]
+        own = [f"{post.names[c]} {_with_range(decision, choice, c)}" for c in raised[:3]]
         opening = f"This takes a β for each class: {', '.join(own)}{', …' if len(raised) > 3 else '.'}"
     else:
-        opening = f"This takes β = {_with_range(choice, 0)}."
-    accuracy = float(np.mean(post.proba.argmax(axis=1) == post.y))
+        opening = f"This takes β = {_with_range(decision, choice, 0)}."
     return (
         f"{opening} Expect the true class in {percent(recall.value)} of answers ({percent(recall.low)} to "
-        f"{percent(recall.high)}), against {percent(accuracy)} with single answers, and {size.value:.2f} "
-        f"classes an answer ({size.low:.2f} to {size.high:.2f})."
+        f"{percent(recall.high)}), against {percent(post.accuracy)} with single answers, and "
+        f"{size.value:.2f} classes an answer ({size.low:.2f} to {size.high:.2f})."
+    )
+
+
+def say_offer(choice: Choice) -> str:
+    """What a need that is not in force would come to."""
+    return (
+        f"Your need would take {choice.decision}, with the true class in {percent(choice.recall.value)} of "
+        f"answers and {choice.size.value:.2f} classes an answer."
     )
 
 
@@ -70,7 +72,7 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
         )
     if not isinstance(need, TwoCostNeed):
         return None
-    plus, wrong = post.names.index(str(need.positive)), np.bincount(post.y, minlength=2) - choice.class_hits
+    plus, wrong = post.names.index(str(need.positive)), post.counts - choice.class_hits
     low, high = cost_band(need.miss, need.false_alarm, need.referral)
     referred = int(choice.class_several.sum())
     cost = (wrong[plus] * need.miss + wrong[1 - plus] * need.false_alarm + referred * need.referral) / len(
@@ -79,33 +81,65 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
     edges = f"is between {percent(low)} and {percent(high)}, the answer is “both”"
     edges = edges if low < high else f"is above {percent(low)}, that is the answer, and referring never pays"
     return (
-        f"When the probability of {need.positive} {edges}. In {len(post.y):,} tests that gives "
+        f"When the probability of {need.positive} {edges}. In {len(post.y):,} {post.line_word} that gives "
         f"{wrong[plus]:,} missed, {counted(wrong[1 - plus], 'false alarm')} and {referred:,} referred, "
         f"at a cost of {cost:,.2f} a case."
     )
 
 
-def class_table(choice: Choice, post: Posteriors) -> pd.DataFrame:
-    """The classes from the worst served, with β chosen on other rows."""
-    counts = np.bincount(post.y, minlength=len(post.classes))
+def class_table(work: Analysis) -> pd.DataFrame:
+    """The classes from the worst served by the decision in force."""
+    post, decision, counts = work.post, work.decision, work.post.counts
+    hits = np.bincount(post.y[row_outcomes(work.sets, post.y)[1] == 1], minlength=len(counts))
     present = np.flatnonzero(counts)
-    order = present[np.argsort(choice.class_hits[present] / counts[present], kind="stable")]
-    return pd.DataFrame(
-        {
-            "Class": [post.names[c] for c in order],
-            "Rows": counts[order] // post.repeats,
-            "Recall": [percent(choice.class_hits[c] / counts[c]) for c in order],
-            "Found": [f"{choice.class_hits[c]:,} of {counts[c]:,} tests" for c in order],
-            "β": ["–" if choice.decision.band else _with_range(choice, c) for c in order],
-        }
+    order = present[np.argsort(hits[present] / counts[present], kind="stable")]
+    columns = {
+        "Class": np.array(post.names)[order],
+        "Recall": [percent(hits[c] / counts[c]) for c in order],
+        "Found": [f"{hits[c]:,} of {counts[c]:,} {post.line_word}" for c in order],
+    }
+    if decision.floors:
+        columns["β"] = [_with_range(decision, work.choice, c) for c in order]
+    return pd.DataFrame(columns)
+
+
+def describe(work: Analysis) -> str:
+    """The need, the decision and what it gives, as plain text."""
+    post, choice = work.post, work.choice
+    chosen = (
+        [choice.need, say_choice(choice, post), say_details(choice, post), choice.obstacle] if choice else []
     )
+    scores = score_readouts({name: np.array([value]) for name, value in work.scores.items()})
+    parts = [
+        "\n".join(map(str, filter(None, [*chosen, say_in_use(work), say_provenance(work)]))),
+        "\n".join(f"{score.label}: {score.values[0]}" for score in scores),
+        class_table(work).to_string(index=False),
+    ]
+    return "\n\n".join(parts)
+
+
+def changed_lines(work: Analysis) -> tuple[str, Ints]:
+    """The lines whose answer is not just the likeliest class, and a sentence about them.
+
+    Those in which the change brings in the true class come first.
+    """
+    post, sets = work.post, work.sets
+    top, lines = post.proba.argmax(axis=1), np.arange(len(post.y))
+    changed = (sets.sum(axis=1) > 1) | ~sets[lines, top]
+    rescued = sets[lines, post.y] & (top != post.y)
+    sentence = (
+        f"{changed.sum():,} of {len(lines):,} answers differ from the single answer. In {rescued.sum():,} of "
+        "them, listed first, the change brings in the true class."
+    )
+    return sentence, np.concatenate([lines[rescued], lines[changed & ~rescued]])
 
 
 def choice_scene(post: Posteriors, decision: Decision, choice: Choice | None) -> Scene:
-    stops = stops_with(decision.beta)
-    view = overview(post, stops, decision)
+    stops = stops_of(decision)
+    view = overview(post, decision, stops)
+    curve = view if len(stops) > 1 else overview(post, Decision(), SLIDER)
     charts = [
-        choice_chart(view.scores, view.accuracy, choice),
+        choice_chart(curve.scores, view.scores, view.accuracy, choice),
         class_recall(post.names, view.tally.class_hits, view.counts, view.single),
     ]
     charts[1].figure["layout"]["height"] = charts[0].figure["layout"]["height"]

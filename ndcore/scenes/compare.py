@@ -5,11 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from ndcore.analysis.work import Analysis
 from ndcore.plots.comparison import rule_chart
-from ndcore.plots.stops import stops_with
+from ndcore.plots.stops import stops_of
 from ndcore.posteriors.table import Posteriors
 from ndcore.scenes.scene import SCORES, Scene, Slider, percent, score_readouts
 from ndcore.scoring.sweep import tally
+from ndcore.sets.decision import Decision
 from ndcore.sets.rules import RULES
 from ndcore.study.learners import best_of, learner_table
 
@@ -25,6 +27,8 @@ def say_best(posts: Mapping[str, Posteriors]) -> str:
     if len(posts) < 2:
         return "Add another to compare it with."
     lead = best_of(posts)
+    if not lead.comparable:
+        return "These files do not hold the same rows, so there is no verdict: the rows may explain any gap."
     verdict = (
         "beyond the noise" if lead.clear else f"within the noise: {' or '.join(lead.close)} may be as good"
     )
@@ -35,14 +39,22 @@ def say_best(posts: Mapping[str, Posteriors]) -> str:
 
 
 def learner_summary(
-    posts: Mapping[str, Posteriors], before: Mapping[str, Posteriors] | None = None
+    works: Mapping[str, Analysis], before: Mapping[str, Analysis] | None = None
 ) -> pd.DataFrame:
-    """Scores at β = 1. With the tables from ``before`` a recalibration, also its effect."""
-    table = learner_table(posts)
-    columns = {"Model": list(table.index), **_shown(table, ("f1", "recall", "size"))}
-    columns["Brier score"] = [f"{value:.3f}" for value in table["brier"]]
+    """What each model gives with the visitor's need or β, and how good it is whatever they are.
+
+    With the analyses from ``before`` a recalibration, also its effect.
+    """
+    table = learner_table({name: work.post for name, work in works.items()})
+    columns = {
+        "Model": list(works),
+        "Decision": [str(work.decision) for work in works.values()],
+        **_shown(pd.DataFrame([work.scores for work in works.values()]), ("recall", "size")),
+        "F1 at β = 1": [percent(value) for value in table["f1"]],
+        "Brier score": [f"{value:.3f}" for value in table["brier"]],
+    }
     if before:
-        effect = table - learner_table(before)
+        effect = table - learner_table({name: before[name].post for name in works})
         columns["F1 gained"] = [f"{100 * value:+z.1f} points" for value in effect["f1"]]
         columns["Brier change"] = [f"{value:+z.3f}" for value in effect["brier"]]
     if table["seconds"].any():
@@ -50,17 +62,20 @@ def learner_summary(
     return pd.DataFrame(columns)
 
 
-def rule_summary(table: pd.DataFrame) -> pd.DataFrame:
+def rule_summary(table: pd.DataFrame, work: Analysis) -> pd.DataFrame:
+    """The rules of ``table``, with the decision in force in the place of plain Fβ."""
+    lines, decision = table.copy(), work.decision
+    lines.loc["fbeta"] = pd.Series({"title": decision.rule.title, "setting": str(decision), **work.scores})
     return pd.DataFrame(
-        {"Rule": list(table["title"]), "Setting": list(table["setting"]), **_shown(table, _RULE_SCORES)}
+        {"Rule": list(lines["title"]), "Setting": list(lines["setting"]), **_shown(lines, _RULE_SCORES)}
     )
 
 
 def rule_scene(
-    post: Posteriors, beta: float, curves: Mapping[str, pd.DataFrame], table: pd.DataFrame
+    post: Posteriors, decision: Decision, curves: Mapping[str, pd.DataFrame], table: pd.DataFrame
 ) -> Scene:
-    stops = stops_with(beta)
-    scores = tally(post.proba, post.y, stops).scores()
+    stops = stops_of(decision)
+    scores = tally(post.proba, post.y, decision.rule, stops, decision.floors).scores()
     chart = rule_chart(scores, curves, table, [*RULES, "credal"])
     rivals = {RULES[rule].title: curve for rule, curve in curves.items() if len(curve) > 1}
     sentences = []
@@ -68,7 +83,7 @@ def rule_scene(
         reached = (f"{name} {percent(np.interp(size, c['size'], c['recall']))}" for name, c in rivals.items())
         others = f" With as many: {', '.join(reached)}." if rivals else ""
         sentences.append(
-            f"With {size:.2f} classes an answer, Fβ holds the true class {percent(recall)} of the "
+            f"With {size:.2f} classes an answer, your decision holds the true class {percent(recall)} of the "
             f"time.{others}"
         )
     return Scene([chart], Slider.over(stops), sentences, score_readouts(scores))

@@ -11,7 +11,7 @@ from ndcore.plots.chart import Chart
 from ndcore.plots.plane import outline
 from ndcore.plots.regions import Truth, region_figure
 from ndcore.plots.set_map import set_map
-from ndcore.plots.stops import stops_with
+from ndcore.plots.stops import stops_of
 from ndcore.regions.results import RegionMap, Share, depth_of
 from ndcore.scenes.scene import Readout, Scene, Slider, percent, score_readouts
 from ndcore.scoring.sweep import tally
@@ -74,12 +74,12 @@ def set_scene(
 ) -> Scene:
     """``probabilities`` are those of the grid and of the held-out points. U of ``under`` is outlined."""
     grid, held_out = probabilities
-    stops = stops_with(decision.beta)
-    scores = tally(held_out, points.y_test, stops, decision.ordinal, decision.floors).scores()
+    stops = stops_of(decision)
+    scores = tally(held_out, points.y_test, decision.rule, stops, decision.floors).scores()
     outlines = [outline(points, depth_of(under.scores), "Edge of U", theme.INK)] if under else []
-    chart = replace(set_map(points, grid, stops, decision, names, colours, outlines), zoom=zoom)
+    chart = replace(set_map(points, grid, decision, names, colours, outlines), zoom=zoom)
     sentences = [
-        f"At this β, {percent(1 - single)} of the held-out points get several classes, and {percent(recall)} "
+        f"Here {percent(1 - single)} of the held-out points get several classes, and {percent(recall)} "
         "have their true class in the answer."
         for single, recall in zip(scores["single"], scores["recall"], strict=True)
     ]

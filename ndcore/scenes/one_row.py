@@ -6,12 +6,11 @@ import pandas as pd
 from ndcore.arrays import Bools, Floats
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
-from ndcore.plots.stops import stops_with
+from ndcore.plots.stops import stops_of
 from ndcore.scenes.scene import Scene, Slider, percent
-from ndcore.sets.beta import format_beta, reach
+from ndcore.sets.beta import NEVER, format_beta
 from ndcore.sets.decision import Decision
-from ndcore.sets.fbeta import entry_points, expected_losses
-from ndcore.sets.ladder import answer_ladder
+from ndcore.sets.fbeta import expected_losses
 from ndcore.sets.naming import say_set
 
 MOST = 12
@@ -72,34 +71,43 @@ def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
 
 def row_scene(p: Floats, names: list[str], decision: Decision, live: bool = False) -> Scene:
     """One row's probabilities and each size's expected loss, at the decision's β or, if ``live``, all."""
-    stops = stops_with(decision.beta) if live else np.array([decision.beta])
-    ladder = answer_ladder(p[None], decision)
+    if not decision.rule.takes_beta:
+        sets = decision.sets(p[None])
+        sentence = f"With {decision}, the answer is “{say_set(sets[0], names, most=MOST)}”."
+        return Scene([probability_chart(p, names, sets)], None, [sentence])
+    stops = stops_of(decision) if live else np.array([decision.beta])
+    ladder = decision.rule.ladder(p[None], decision.floors)
     answers = np.array([ladder.members(size)[0] for size in range(1, len(p) + 1)])
-    sizes = (ladder.entries[:, 0] < reach(stops)[:, None]).sum(axis=1)
-    mass, sets = answers @ p, decision.sets(p[None]) if decision.band else answers[sizes - 1]
+    sizes = (ladder.entries[:, 0] < decision.rule.limit(stops)[:, None]).sum(axis=1)
+    mass, sets = answers @ p, answers[sizes - 1]
     losses = np.array([expected_losses(mass, beta) for beta in stops])
     charts = [probability_chart(p, names, sets, decision.ordinal), _loss_chart(losses, sizes.tolist())]
-    if decision.band:
-        return Scene(charts[:1], None, [f"By your costs, the answer is “{say_set(sets[0], names)}”."])
     sentences = [
         f"At β = {format_beta(beta)} the answer is “{say_set(members, names, most=MOST)}”. "
         f"By these probabilities it holds the true class {percent(mass[size - 1])} of the time."
         for beta, members, size in zip(stops, sets, sizes, strict=True)
     ]
-    return Scene(charts, Slider.over(stops) if live else None, sentences)
+    return Scene(charts, Slider.over(stops), sentences)
 
 
-def entry_table(p: Floats, names: list[str]) -> pd.DataFrame:
-    """The classes by falling probability, with the β beyond which each joins the set."""
+def entry_table(p: Floats, names: list[str], decision: Decision) -> pd.DataFrame:
+    """The classes by falling probability, with the β beyond which each stays in the answer."""
     order = np.argsort(-p, kind="stable")
-    entries = [
-        f"above β = {format_beta(b)}" if b < np.inf else "only at β = ∞" for b in entry_points([p])[0, order]
-    ]
+    entries = decision.rule.entries(p[None])[0]
+    by_floor = entries < decision.rule.limit(decision.floors or 0)
+
+    def joins(column: int) -> str:
+        if by_floor[column]:
+            return "always in" + ", through its floor" * bool(entries[column] > -np.inf)
+        if entries[column] == NEVER:
+            return "only at β = ∞"
+        return f"above β = {format_beta(np.sqrt(max(entries[column], 0)))}"
+
     return pd.DataFrame(
         {
             "Class": [names[c] for c in order],
             "Probability": [percent(value) for value in p[order]],
             "Running sum": [percent(value) for value in p[order].cumsum()],
-            "Joins the set": ["always in", *entries[1:]],
+            "Joins the set": [joins(c) for c in order],
         }
     )

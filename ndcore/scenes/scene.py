@@ -68,7 +68,10 @@ class Slider:
     notches: list[int]
 
     @classmethod
-    def over(cls, stops: Floats) -> "Slider":
+    def over(cls, stops: Floats) -> "Slider | None":
+        """The slider for these stops. A decision that is not a β has one stop, and no slider."""
+        if len(stops) == 1:
+            return None
         exact = [repr(float(beta)) for beta in stops]
         return cls(
             exact, [format_beta(b) for b in stops], place(stops), np.searchsorted(stops, SLIDER).tolist()

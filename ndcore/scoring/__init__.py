@@ -1,1 +1,1 @@
-"""Scores of sets, the sweep over β, and ways to choose β."""
+"""Scores of sets, and the sweep over a rule's value."""

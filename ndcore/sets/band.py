@@ -1,11 +1,35 @@
 """Two classes: the band of probabilities in which the answer is "both"."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from ndcore.arrays import Floats
-from ndcore.sets.beta import check_beta
+from ndcore.sets.base import Rule
+from ndcore.sets.beta import NEVER, TIE, check_beta
+
+
+@dataclass(frozen=True)
+class Band(Rule):
+    """Two edges on the probability of the second class, for costs that no β expresses."""
+
+    low: float
+    high: float
+
+    name, title = "band", "The band of two costs"
+    description = "Both classes between two edges, and one outside them."
+
+    def entries(self, proba: Floats) -> Floats:
+        if proba.shape[1] != 2:
+            raise ValueError(f"A band needs two classes, and there are {proba.shape[1]}.")
+        second = proba[:, 1] > self.low + TIE
+        return np.where(np.column_stack([~second | (proba[:, 1] < self.high - TIE), second]), -np.inf, NEVER)
+
+    def say(self, value: float) -> str:
+        if self.low == self.high:
+            return f"the threshold {self.low:.4g}"
+        return f"the edges {self.low:.4g} and {self.high:.4g}"
 
 
 def reject_cost(beta: float) -> float:
@@ -15,8 +39,20 @@ def reject_cost(beta: float) -> float:
 
 
 def binary_band(beta: float = 1.0) -> tuple[float, float]:
-    """The answer is "both" when the probability of either class lies strictly between these two edges.
+    """Find the probabilities between which a β answers with both of two classes.
 
+    Parameters
+    ----------
+    beta : float
+        From 0, for no band, to ``inf``.
+
+    Returns
+    -------
+    low, high : float
+        The edges, which themselves get one class.
+
+    Examples
+    --------
     >>> [round(edge, 3) for edge in binary_band(1.0)]
     [0.333, 0.667]
     """
@@ -24,14 +60,31 @@ def binary_band(beta: float = 1.0) -> tuple[float, float]:
     return cost, (1 + beta * beta) * cost if cost else 1.0
 
 
-def answer_losses(eta: Floats, beta: float) -> tuple[Floats, Floats, Floats]:
-    """The expected loss of answering −, both and + when + has probability ``eta``."""
-    return eta, np.full_like(eta, reject_cost(beta)), 1 - eta
+def answer_losses(eta: Floats, low: float, high: float) -> Floats:
+    """The expected loss of answering −, both and + when + has probability ``eta``, as three lines.
+
+    They follow from the costs that put the band's edges here, with the dearer error costing 1.
+    """
+    both = min(low, 1 - high)
+    miss, false_alarm = (both / edge if edge > both else 1.0 for edge in (low, 1 - high))
+    return np.array([miss * eta, np.full_like(eta, both), false_alarm * (1 - eta)])
 
 
 def cost_band(miss: float, false_alarm: float, referral: float) -> tuple[float, float]:
-    """The band on P(+) with the least expected cost. Its edges meet where referring never pays.
+    """Find the band with the least expected cost, for two classes.
 
+    Parameters
+    ----------
+    miss, false_alarm, referral : float
+        The costs of missing the positive class, of naming it wrongly, and of answering "both".
+
+    Returns
+    -------
+    low, high : float
+        The edges on the probability of the positive class. They meet where referring never pays.
+
+    Examples
+    --------
     >>> cost_band(miss=200, false_alarm=50, referral=10)
     (0.05, 0.8)
     """
@@ -44,10 +97,20 @@ def cost_band(miss: float, false_alarm: float, referral: float) -> tuple[float, 
 
 
 def beta_for_cost(wrong: float, pair: float) -> float:
-    """The β at which a right answer of two classes costs ``pair``, when a wrong answer costs ``wrong``.
+    """Find the β that weighs a wrong answer against a longer one as two costs do.
 
-    A pair that costs half an error or more never pays, and β is 0.
+    Parameters
+    ----------
+    wrong, pair : float
+        The costs of a wrong answer, and of a right answer of two classes.
 
+    Returns
+    -------
+    float
+        β. It is 0 if a pair costs half an error or more, and so never pays.
+
+    Examples
+    --------
     >>> beta_for_cost(wrong=300, pair=100)
     1.0
     """

@@ -21,21 +21,6 @@ def check_beta(beta: ArrayLike) -> Floats:
     return values
 
 
-def reach(beta: ArrayLike) -> Floats:
-    """β², less the tie tolerance. A class is in the set exactly when its entry point is below this."""
-    values = check_beta(beta)
-    with np.errstate(over="ignore"):
-        finite = np.minimum(values**2 * (1 - TIE) - TIE, NEVER)
-    return np.where(np.isinf(values), np.inf, finite)
-
-
-def beta_beyond(entry: ArrayLike) -> Floats:
-    """A β just large enough to take in a class with this entry point, clear of the tie tolerance."""
-    points = np.asarray(entry, dtype=np.float64)
-    with np.errstate(over="ignore"):
-        return np.sqrt(np.maximum((points + 4 * TIE) * (1 + 4 * TIE), 0))
-
-
 def format_beta(beta: float) -> str:
     """β as people read it.
 

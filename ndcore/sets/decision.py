@@ -1,35 +1,123 @@
 """Everything that turns probabilities into answers, as one value."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools, Floats
-from ndcore.posteriors.checks import check_proba
-from ndcore.sets.beta import TIE
-from ndcore.sets.fbeta import predict_sets
+from ndcore.posteriors.checks import as_table, column_names
+from ndcore.sets.band import Band, binary_band
+from ndcore.sets.base import Rule
+from ndcore.sets.beta import format_beta
+from ndcore.sets.fbeta import FBeta, beta_rule, check_floors
+from ndcore.sets.intervals import Intervals
+from ndcore.sets.rules import find_rule
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Decision:
-    """One β, with ``floors`` (a least β for each class) or as intervals (``ordinal``).
+    """A rule and its value, which together turn probabilities into answers.
 
-    With two classes and costs that no β expresses, ``band`` gives the two edges on P(second class) instead.
+    Parameters
+    ----------
+    beta : float
+        The value of the Fβ rule; 1 by default.
+    floors : tuple of float, optional
+        A least β for each class.
+    ordinal : bool
+        Whether the answers are intervals of ordered classes.
+    band : tuple of float, optional
+        For two classes, the edges on the probability of the second, in place of a β.
+    rule, value : str and float, optional
+        Any rule by name, and its value, in place of ``beta``, ``ordinal`` and ``band``.
+    classes : list, optional
+        The class of each column. With them, a DataFrame's columns are matched by name.
+
+    Examples
+    --------
+    >>> decision = Decision(0.5, floors=(0, 3), classes=["well", "ill"])
+    >>> print(decision, decision.sets([[0.8, 0.2]]))
+    β = 0.5, raised to 3 for ill [[ True  True]]
     """
 
-    beta: float = 1.0
-    floors: tuple[float, ...] | None = None
-    ordinal: bool = False
-    band: tuple[float, float] | None = None
+    rule: Rule
+    value: float
+    floors: tuple[float, ...] | None
+    classes: tuple[str, ...] | None
+
+    def __init__(
+        self,
+        beta: float | None = None,
+        floors: Sequence[float] | None = None,
+        ordinal: bool = False,
+        band: tuple[float, float] | None = None,
+        *,
+        rule: Rule | str | None = None,
+        value: float = 1.0,
+        classes: Sequence[object] | None = None,
+    ) -> None:
+        if not isinstance(rule, Rule):
+            rule = Band(*band) if band else find_rule(rule or FBeta.name, ordinal)
+        value = value if beta is None else beta
+        rule.limit(value)
+        vars(self).update(
+            rule=rule,
+            value=float(value),
+            floors=None if floors is None else tuple(map(float, floors)),
+            classes=None if classes is None else tuple(map(str, classes)),
+        )
+
+    def __str__(self) -> str:
+        names = self.classes or [f"column {j}" for j in range(len(self.floors or (0, 0)))]
+        if self.band:
+            return f"{self.rule.say(self.value)} on the probability of {names[1]}"
+        floors = zip(names, self.floors or (), strict=False)
+        raised = [f"{format_beta(floor)} for {name}" for name, floor in floors if floor > self.value]
+        listed = f", raised to {', '.join(raised[:8])}{', …' * (len(raised) > 8)}" if raised else ""
+        return self.rule.say(self.value) + listed + f" ({self.rule.title})" * (not self.rule.takes_beta)
 
     @property
-    def betas(self) -> float | Floats:
-        """β as ``predict_sets`` takes it."""
-        return self.beta if self.floors is None else np.maximum(self.beta, self.floors)
+    def beta(self) -> float:
+        """The value of a rule that takes a β, and 0 for any other."""
+        return self.value if self.rule.takes_beta else 0.0
 
-    def sets(self, proba: Floats) -> Bools:
-        if self.band is None:
-            return predict_sets(proba, self.betas, self.ordinal)
-        eta = check_proba(proba)[:, 1]
-        plus = eta > self.band[0] + TIE
-        return np.column_stack([~plus | (eta < self.band[1] - TIE), plus])
+    @property
+    def values(self) -> float | Floats:
+        """The value, or with floors the value of each class."""
+        return self.value if self.floors is None else np.maximum(self.value, self.floors)
+
+    @property
+    def ordinal(self) -> bool:
+        return isinstance(self.rule, Intervals)
+
+    @property
+    def band(self) -> tuple[float, float] | None:
+        return (self.rule.low, self.rule.high) if isinstance(self.rule, Band) else None
+
+    def edges(self) -> tuple[float, float]:
+        """With two classes, the probabilities of the second between which the answer is "both"."""
+        first, second = np.broadcast_to(self.values, 2).tolist()
+        return self.band or (binary_band(second)[0], binary_band(first)[1])
+
+    def for_pair(self, minus: int | None, plus: int) -> "Decision":
+        """The same decision between two of its columns, or for ``plus`` against all the rest."""
+        if self.band:
+            return Decision(0.0, band=self.band if plus else (1 - self.band[1], 1 - self.band[0]))
+        floors = self.floors and (0.0 if minus is None else self.floors[minus], self.floors[plus])
+        return replace(self, rule=beta_rule() if self.ordinal else self.rule, floors=floors, classes=None)
+
+    def sets(self, proba: ArrayLike) -> Bools:
+        """Each row's answer, with the columns of ``proba``: true where the class is in the answer."""
+        table, names = as_table(proba), column_names(proba)
+        check_floors(self.floors, self.rule, table.shape[1])
+        if self.classes and len(self.classes) != table.shape[1]:
+            raise ValueError(f"This decision is for {len(self.classes)} classes, not {table.shape[1]}.")
+        if self.classes and names and set(names) == set(self.classes):
+            order = [names.index(name) for name in self.classes]
+            return self.rule.sets(table[:, order], self.value, self.floors)[:, np.argsort(order)]
+        numbered = names in (None, [str(j) for j in range(table.shape[1])])
+        if self.classes and not numbered and (self.floors or self.ordinal or self.band):
+            raise ValueError(f"The columns must be named for the classes: {', '.join(self.classes[:20])}.")
+        return self.rule.sets(table, self.value, self.floors)

@@ -3,14 +3,79 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ndcore.arrays import Bools, Floats
-from ndcore.posteriors.checks import as_table, row_sums
-from ndcore.sets.beta import NEVER, reach
+from ndcore.arrays import Bools, Floats, Ints
+from ndcore.posteriors.checks import as_table, check_proba, row_sums
+from ndcore.sets.base import Floors, Rule, by_column
+from ndcore.sets.beta import NEVER, check_beta
+from ndcore.sets.beta_rule import BetaRule
 from ndcore.sets.blocks import map_blocks
-from ndcore.sets.intervals import best_intervals
+from ndcore.sets.intervals import Intervals
 
 
-def ranked_entries(block: Floats, limit: float = np.inf) -> tuple[Floats, Floats]:
+class FBeta(BetaRule):
+    """Its entry points are all that it needs. The other methods give the same results with less sorting."""
+
+    name, title, takes_floors = "fbeta", "Fβ", True
+    description = "The set with the best expected Fβ."
+
+    def entries(self, proba: Floats) -> Floats:
+        return by_column(proba, _ranked_entries(proba)[1].T)
+
+    def growth(self, block: Floats, first_row: int) -> Floats:
+        row_sums(block, first_row)
+        return _ranked_entries(block)[1]
+
+    def steps(
+        self, block: Floats, first_row: int, y: Ints, floors: Floors, limit: float
+    ) -> tuple[Floats, Bools]:
+        if floors is not None:
+            return super().steps(block, first_row, y, floors, limit)
+        row_sums(block, first_row)
+        ranked, entries = _ranked_entries(block, limit)
+        right = ranked <= block[np.arange(len(y)), y]
+        # Equal probabilities enter together, except at the top, where the first column is in from the start.
+        tied = np.flatnonzero(ranked[0] == ranked[min(1, len(ranked) - 1)])
+        right[0, tied] = block[tied].argmax(axis=1) == y[tied]
+        return entries, right
+
+    def sets(self, proba: Floats, value: float, floors: Floors = None) -> Bools:
+        if floors is not None:
+            return super().sets(proba, value, floors)
+        sets, limit = np.empty(proba.shape, dtype=bool), float(self.limit(value))
+
+        def fill(rows: slice) -> None:
+            row_sums(proba[rows], rows.start)
+            sets[rows] = _above_threshold(proba[rows], limit)
+
+        list(map_blocks(fill, proba.shape))
+        return sets
+
+    def covering(self, proba: Floats, y: Ints) -> Floats:
+        def of_block(rows: slice) -> Floats:
+            block, true = proba[rows].astype(np.float64, copy=False), y[rows]
+            row_sums(block, rows.start)
+            own = block[np.arange(len(block)), true]
+            # S_r / p − r is the excess of the likelier classes over p, divided by p.
+            with np.errstate(divide="ignore", over="ignore"):
+                entry = np.einsum("ij->i", np.maximum(block - own[:, None], 0)) / np.abs(own)
+            return np.where(block.argmax(axis=1) == true, 0, self.beyond(entry))
+
+        return np.concatenate(list(map_blocks(of_block, proba.shape)))
+
+
+def beta_rule(ordinal: bool = False) -> Rule:
+    """The rule for sets of any classes, or with ``ordinal`` for intervals of ordered ones."""
+    return Intervals() if ordinal else FBeta()
+
+
+def check_floors(floors: Floors, rule: Rule, classes: int) -> None:
+    if floors is not None and not rule.takes_floors:
+        raise ValueError(f"{rule.title} takes one value for all classes, and no floors.")
+    if floors is not None and check_beta(floors).shape != (classes,):
+        raise ValueError(f"β must be one number, or one for each of the {classes} classes.")
+
+
+def _ranked_entries(block: Floats, limit: float = np.inf) -> tuple[Floats, Floats]:
     """Falling probabilities and their entry points, both as (ranks, rows).
 
     Class r + 1 joins the set when β² passes S_r / p_{r+1} − r, and the top class has −∞. Low ranks that no
@@ -38,56 +103,55 @@ def ranked_entries(block: Floats, limit: float = np.inf) -> tuple[Floats, Floats
     return top, np.minimum(entries, NEVER, out=entries)
 
 
-def column_entries(block: Floats, floors: ArrayLike | None = None) -> Floats:
-    """Entry points by column; −∞ where a class's floor under β is enough. Ties rank in column order."""
-    entries = np.empty(block.shape)
-    np.put_along_axis(entries, np.argsort(-block, axis=1, kind="stable"), ranked_entries(block)[1].T, axis=1)
-    return entries if floors is None else np.where(entries < reach(floors), -np.inf, entries)
-
-
 def entry_points(proba: ArrayLike) -> Floats:
-    """For each row and class, the β above which the class is in the set: 0 for the top class.
+    """Find the β above which each class is in its row's set.
 
-    >>> entry_points([[0.2, 0.5, 0.3], [0.0, 0.8, 0.2]]).round(3)
-    array([[1.414, 0.   , 0.816],
-           [  inf, 0.   , 1.732]])
+    Parameters
+    ----------
+    proba : array of shape (rows, classes)
+        The probabilities.
+
+    Returns
+    -------
+    array of shape (rows, classes)
+        The entry points: 0 for the top class, and ``inf`` for a probability of 0.
+
+    Examples
+    --------
+    >>> entry_points([[0.2, 0.5, 0.3]]).round(3)
+    array([[1.414, 0.   , 0.816]])
     """
-    table = as_table(proba)
-    row_sums(table)
-    entries = column_entries(table)
+    entries = FBeta().entries(check_proba(proba))
     return np.where(entries < NEVER, np.sqrt(np.maximum(entries, 0)), np.inf)
 
 
 def predict_sets(proba: ArrayLike, beta: ArrayLike = 1.0, ordinal: bool = False) -> Bools:
-    """The set of classes with the best expected Fβ for each row, as a boolean table shaped like ``proba``.
+    """Give each row the set of classes with the best expected Fβ. A tie goes to the smaller set.
 
-    ``beta`` runs from 0 (the top class alone) to ``inf`` (every class), and may be one value a class. With
-    ``ordinal``, each set is an interval of consecutive columns. Equal expected Fβ goes to the smaller set.
+    Parameters
+    ----------
+    proba : array of shape (rows, classes)
+        The probabilities.
+    beta : float, or one for each class
+        From 0, for the top class alone, to ``inf``, for every class.
+    ordinal : bool
+        Whether each set must be an interval of consecutive columns.
 
-    >>> predict_sets([[0.5, 0.3, 0.2], [0.9, 0.05, 0.05]], beta=1.0).astype(int)
-    array([[1, 1, 0],
-           [1, 0, 0]])
+    Returns
+    -------
+    array of shape (rows, classes)
+        True where the class is in the set.
+
+    Examples
+    --------
+    >>> predict_sets([[0.5, 0.3, 0.2]], beta=1.0).tolist()
+    [[True, True, False]]
     """
-    table = as_table(proba)
-    limit = reach(beta)
-    if limit.shape not in ((), table.shape[1:]):
-        raise ValueError(f"β must be one number, or one for each of the {table.shape[1]} classes.")
-    if ordinal and limit.ndim:
-        raise ValueError("Intervals take one β for all classes.")
-    sets = np.empty(table.shape, dtype=bool)
-
-    def fill(rows: slice) -> None:
-        block = table[rows]
-        row_sums(block, rows.start)
-        if ordinal:
-            sets[rows] = best_intervals(block).at(float(limit))
-        elif limit.ndim:
-            sets[rows] = column_entries(block) < limit
-        else:
-            sets[rows] = _above_threshold(block, float(limit))
-
-    list(map_blocks(fill, table.shape))
-    return sets
+    table, betas, rule = as_table(proba), check_beta(beta), beta_rule(ordinal)
+    if not betas.ndim:
+        return rule.sets(table, float(betas))
+    check_floors(betas, rule, table.shape[1])
+    return rule.sets(table, 0.0, betas)
 
 
 def _above_threshold(block: Floats, limit: float) -> Bools:

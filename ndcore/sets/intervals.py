@@ -1,40 +1,59 @@
 """The best interval of ordered classes (Alonso, del Coz and others 2008), for every β at once."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints
+from ndcore.sets.base import Floors
 from ndcore.sets.beta import NEVER
+from ndcore.sets.beta_rule import BetaRule
+from ndcore.sets.ladder import Ladder
 
 
-@dataclass(frozen=True)
-class Intervals:
-    """As (lengths, rows): where the best interval of each length starts, and the β² at which it takes over.
+class Intervals(BetaRule):
+    """The run of consecutive classes with the best expected Fβ."""
 
-    The intervals need not be nested, but their length never falls as β grows.
-    """
+    name, title = "intervals", "Fβ intervals"
+    description = "The interval of ordered classes with the best expected Fβ."
 
-    starts: Ints
-    entries: Floats
+    def entries(self, proba: Floats) -> Floats:
+        ladder = self.ladder(proba)
+        return np.column_stack([ladder.entry_of(np.full(len(proba), j)) for j in range(proba.shape[1])])
 
-    def at(self, limit: float) -> Bools:
-        """The sets when β² is ``limit``."""
-        return self.of_length((self.entries < limit).sum(axis=0))
+    def say(self, value: float) -> str:
+        return f"intervals at {super().say(value)}"
 
-    def of_length(self, length: Ints) -> Bools:
-        """Each row's best interval of the given length."""
-        start = self.starts[length - 1, np.arange(len(length))]
-        offset = np.arange(len(self.starts)) - start[:, None]
-        return (offset >= 0) & (offset < length[:, None])
+    def ladder(self, proba: Floats, floors: Floors = None) -> Ladder:
+        return _IntervalLadder(proba)
+
+
+class _IntervalLadder(Ladder):
+    """An interval may lose a class as β grows, but its length never falls."""
+
+    def __init__(self, proba: Floats) -> None:
+        self._starts, self.entries = _best_intervals(proba)
+
+    def members(self, size: Ints | int) -> Bools:
+        start = self._starts[size - 1, np.arange(self._starts.shape[1])]
+        offset = np.arange(len(self._starts)) - start[:, None]
+        return (offset >= 0) & (offset < np.reshape(size, (-1, 1)))
 
     def holds(self, y: Ints) -> Bools:
-        """Whether each length's interval holds the row's true class."""
-        return (self.starts <= y) & (y <= self.starts + np.arange(len(self.starts))[:, None])
+        return (self._starts <= y) & (y <= self._starts + np.arange(len(self._starts))[:, None])
+
+    def entry_of(self, y: Ints) -> Floats:
+        """The end of the last answer that lacks the class. A length that is skipped does not count."""
+        lacks = ~self.holds(y)[:-1] & (self.entries[1:] > self.entries[:-1])
+        return self.entries[1:].max(axis=0, where=lacks, initial=-np.inf)
+
+    def at(self, limit: Floats) -> Bools:
+        return self.members((self.entries < limit).sum(axis=0))
 
 
-def best_intervals(block: Floats) -> Intervals:
-    """Search every interval of every row. Ties go to the shorter interval, then to the earlier one."""
+def _best_intervals(block: Floats) -> tuple[Ints, Floats]:
+    """As (lengths, rows): where the best interval of each length starts, and the β² at which it takes over.
+
+    Every interval is searched. Ties go to the shorter interval, then to the earlier one.
+    """
     p = np.array(block.T, dtype=np.float64, order="C")
     k = len(p)
     starts = np.empty(p.shape, dtype=np.intp)
@@ -55,4 +74,4 @@ def best_intervals(block: Floats) -> Intervals:
             gain = np.maximum(mass[a:] - mass[a - 1], 0)
             crossing = np.arange(1, k - a + 1)[:, None] * mass[a - 1] / gain - a
             entries[a] = np.maximum(beats_all[a:], crossing, out=beats_all[a:]).min(axis=0)
-    return Intervals(starts, np.minimum(entries, NEVER))
+    return starts, np.minimum(entries, NEVER)

@@ -1,29 +1,39 @@
-"""Each row's answer at every size, for pictures that follow β."""
+"""Each row's answer at every size, and the point at which it grows to that size."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ndcore.arrays import Bools, Floats
-from ndcore.sets.decision import Decision
-from ndcore.sets.fbeta import column_entries
-from ndcore.sets.intervals import best_intervals
+from ndcore.arrays import Bools, Floats, Ints
 
 
-@dataclass(frozen=True)
 class Ladder:
-    """As (sizes, rows), the β² past which a row's answer has each size; ``members(size)`` gives it."""
+    """The answers of a rule whose classes join one by one, given their entry ``points`` by column.
 
-    entries: Floats
-    members: Callable[[int], Bools]
+    ``entries`` holds, as (sizes, rows), the point past which a row's answer has 1, 2, … classes.
+    """
 
+    def __init__(self, points: Floats, proba: Floats) -> None:
+        self._points, self._proba = points, proba
+        self.entries = np.ascontiguousarray(np.sort(points, axis=1).T)
 
-def answer_ladder(proba: Floats, decision: Decision) -> Ladder:
-    """The answers with this decision's floors or intervals, whatever its β."""
-    if decision.ordinal:
-        intervals = best_intervals(proba)
-        return Ladder(intervals.entries, lambda size: intervals.of_length(np.full(len(proba), size)))
-    entries = column_entries(proba, decision.floors)
-    rank = np.argsort(np.argsort(entries, axis=1, kind="stable"), axis=1)
-    return Ladder(np.sort(entries, axis=1).T, lambda size: rank < size)
+    @cached_property
+    def _rank(self) -> Ints:
+        """Each class's place in the order of joining. Of classes that join together, the likelier leads."""
+        return np.argsort(np.lexsort((-self._proba, self._points)), axis=1)
+
+    def members(self, size: Ints | int) -> Bools:
+        """Each row's answer of this size."""
+        return self._rank < np.reshape(size, (-1, 1))
+
+    def holds(self, y: Ints) -> Bools:
+        """As (sizes, rows), whether the answer holds the class ``y``."""
+        return self.entries >= self.entry_of(y)
+
+    def entry_of(self, y: Ints) -> Floats:
+        """For each row, the point past which the class ``y`` stays in the answer."""
+        return self._points[np.arange(len(y)), y]
+
+    def at(self, limit: Floats) -> Bools:
+        """The answers once every entry point below ``limit`` is passed."""
+        return self._points < limit

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ndcore.arrays import Floats, Ints
+from ndcore.data.order import content_order
 from ndcore.posteriors.table import Posteriors
-from ndcore.scoring.resampling import other_folds
 from ndcore.scoring.scores import brier_rows
 
 _FLOORS = (1e-12, 1e-6, 1e-3, 1e-2, 1e-1)
@@ -49,10 +49,11 @@ def recalibrate(post: Posteriors) -> Posteriors:
     A power below 1 softens a learner that is too sure, and the floor lifts its zeros. Each fold gets the two
     values with the least log-loss on the other folds.
     """
-    proba, rng = np.empty(post.proba.shape), np.random.default_rng(0)
+    proba = np.empty(post.proba.shape)
     enough = max(_SAMPLE_ROWS, _SAMPLE_CELLS // len(post.classes))
-    for others, own in other_folds(post):
-        sample = rng.choice(others, enough, replace=False) if len(others) > enough else others
+    rank = np.argsort(np.random.default_rng(0).permutation(content_order(post.proba, post.y)))
+    for others, own in post.other_folds():
+        sample = others[np.argsort(rank[others])[:enough]]
         floor, power = _fit_repair(post.proba[sample], post.y[sample])
         lifted = post.proba[own] + floor
         raised = (lifted / lifted.max(axis=1, keepdims=True)) ** power
@@ -61,9 +62,7 @@ def recalibrate(post: Posteriors) -> Posteriors:
 
 
 def _fit_repair(proba: Floats, y: Ints) -> tuple[float, float]:
-    from ndcore.learners.log_loss import (
-        pool_weights,
-    )  # Loads SciPy's optimisers, which nothing else here needs.
+    from ndcore.learners.log_loss import pool_weights  # Loads SciPy's optimisers.
 
     fits = {floor: pool_weights(np.log(proba + floor)[None], y) for floor in _FLOORS}
     floor = min(fits, key=lambda floor: fits[floor][1])

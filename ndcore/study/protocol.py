@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from ndcore.arrays import Ints
+from ndcore.choosing.search import value_for_score
 from ndcore.data.order import take_rows
 from ndcore.learners.registry import make_learner
 from ndcore.learners.search import SEARCH_FOLDS, SEARCH_REPEATS
@@ -16,10 +17,9 @@ from ndcore.posteriors.training import aligned_proba
 from ndcore.scoring.scores import brier_rows, score_sets
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.fbeta import predict_sets
-from ndcore.sets.rules import rule_sets
+from ndcore.sets.rules import RULES
 from ndcore.study.credal import fold_credal_sets
 from ndcore.study.results import BETAS, CURVES, SCORES
-from ndcore.study.tuning import tune_lambda
 
 _SEARCHED = ("svm", "lr")
 
@@ -48,10 +48,11 @@ def score_fold(X: pd.DataFrame, codes: Ints, held: Ints, name: str, seed: int) -
     if name in _SEARCHED:
         fixed = clone(model).set_params(C=model.C_)
         inner = cross_val_posteriors(fixed, *training, SEARCH_FOLDS, SEARCH_REPEATS, seed=seed, n_jobs=1)
-        sets["lambda"] = rule_sets(proba, "lambda", tune_lambda(inner.proba, inner.y))
+        rule = RULES["lambda"]
+        sets["lambda"] = rule.sets(proba, value_for_score(inner.proba, inner.y, "f1", rule))
 
     brier, curves = float(brier_rows(proba, truth).mean()), sweep(proba, truth, BETAS)
-    scores = {rule: score_sets(chosen, truth) | {"brier": brier} for rule, chosen in sets.items()}
+    scores = {key: score_sets(chosen, truth) | {"brier": brier} for key, chosen in sets.items()}
     return {
         "scores": {rule: [found[score] for score in SCORES] for rule, found in scores.items()},
         "curves": {score: curves[score].tolist() for score in CURVES},

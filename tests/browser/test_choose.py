@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def test_each_way_in_sets_the_apps_beta_until_the_slider_moves(visitor):
     visitor.open("/choose")
-    visitor.has_beta("1")
+    expect(visitor.figure("recall")).to_have_text("95.2%")
     visitor.tap("Limit the work")
     expect(visitor.figure("size")).to_have_text("1.50")
     visitor.pick("Limit", "Share of cases")

@@ -135,13 +135,13 @@ def test_a_chart_can_be_saved_as_an_image(visitor):
 
 def test_grouped_folds_score_lower_and_intervals_are_a_switch(visitor):
     visitor.open("/?dataset=vowel")
-    random = float(visitor.figure("f1").inner_text()[:-1])
-    visitor.tap("Group the folds by speaker")
-    assert float(visitor.figure("f1").inner_text()[:-1]) < random - 5
+    grouped = float(visitor.figure("f1").inner_text()[:-1])
+    visitor.tap("Test on new speakers")
+    assert float(visitor.figure("f1").inner_text()[:-1]) > grouped + 5
     wine = nd.load_dataset("wine_quality")
     visitor.open("/?dataset=wine_quality&beta=3")
     visitor.tap("Answer with intervals")
-    visitor.shows_scores(scores(nd.cross_val_posteriors("logistic", wine.X, wine.y), 3, ordinal=True))
+    visitor.shows_scores(scores(nd.analyse(wine).post, 3, ordinal=True))
 
 
 @pytest.mark.parametrize("path", ["/bands", "/paper"])

@@ -21,7 +21,7 @@ LONG = "/?dataset=waveform&learner=boosting&folds=10&repeats=3&seed={}"
 
 def jobs(server, word, seed):
     return sum(
-        word in line and f"'boosting', 10, 3, {seed})" in line for line in server.log.read_text().splitlines()
+        word in line and f"'boosting', {seed}, 10, 3)" in line for line in server.log.read_text().splitlines()
     )
 
 

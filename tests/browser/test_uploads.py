@@ -24,8 +24,7 @@ def table(n=400, classes=("ash", "beech", "cedar"), seed=0):
 
 
 def scores(csv, beta=1):
-    data = nd.read_dataset(csv.encode())
-    post = nd.cross_val_posteriors("logistic", data.X, data.y)
+    post = nd.analyse(nd.read_dataset(csv.encode())).post
     return nd.score_sets(nd.predict_sets(post.proba, beta), post.y)
 
 
@@ -61,8 +60,7 @@ def test_one_changed_cell_in_a_long_file_gives_new_results(visitor):
         visitor.open("/data") if found == "20,000" else visitor.go("Data")
         visitor.upload(long.to_csv(index=False), f"long-{found}.csv")
         visitor.go("Explore")
-        tests = f"{2 * int(found.replace(',', '')):,}"
-        assert visitor.drawn("classes", "data[0].hovertext[0]").endswith(f"of {tests}")
+        assert visitor.drawn("classes", "data[0].hovertext[0]").endswith(f"of {found}")
         long.loc[30_000, "kind"] = "beech"
 
 
@@ -83,7 +81,7 @@ def test_the_reading_can_be_corrected_and_an_ambiguity_is_a_question(visitor):
         visitor.pick("To change it", label)
     visitor.sees(re.compile("[Ll]ow < mid < high"))
     visitor.go("Explore")
-    visitor.sees("cross-validation by group")
+    visitor.sees("cross-validation, with whole groups")
     visitor.tap("Answer with intervals")
     visitor.sees("Answers are intervals")
 
@@ -123,9 +121,8 @@ def test_own_probabilities_need_no_training_and_promise_nothing_until_confirmed(
     visitor.go("Bands")
     visitor.sees("The model says “both”")
     visitor.go("Regions")
-    visitor.sees("your file holds only probabilities")
+    visitor.sees("your file has only probabilities")
     visitor.go("Choose β")
-    visitor.press("Use this β")
     visitor.go("Predict")
     visitor.sees("Nothing is promised")
     visitor.go("Data")
@@ -149,7 +146,7 @@ def test_a_slow_learner_asks_first_and_offers_a_sample(visitor):
     visitor.go("Explore")
     visitor.sees("would take roughly")
     visitor.press("Use a sample of")
-    visitor.sees("a sample of")
+    visitor.sees("rows of a sample")
 
 
 def test_from_an_upload_to_a_report_the_numbers_agree(visitor, tmp_path):
@@ -173,9 +170,8 @@ def test_from_an_upload_to_a_report_the_numbers_agree(visitor, tmp_path):
     visitor.shows_scores(expected)
 
     visitor.go("Predict")
-    model = nd.CalibratedSetClassifier(recall=0.9).fit(data.X, data.y)
-    visitor.sees(f"Answers use β = {model.beta_:.4g}, set on 200 rows")
-    visitor.sees(f"Choose β showed β = {beta:.4g}")
+    model = nd.NondeterministicClassifier(beta=beta).fit(data.X, data.y)
+    visitor.sees(f"Answers use β = {beta:.4g}.")
     visitor.upload(new.drop(columns="height").to_csv(index=False), "short.csv")
     visitor.sees(re.compile("lack 1 column.*'height'"))
     visitor.upload(new[["height", "id", "width"]].to_csv(index=False), "new.csv")
@@ -187,13 +183,13 @@ def test_from_an_upload_to_a_report_the_numbers_agree(visitor, tmp_path):
     (tmp_path / "mine.csv").write_text(csv)
     (tmp_path / "reproduce.py").write_bytes(visitor.download("Python script"))
     printed = subprocess.check_output([sys.executable, "reproduce.py"], cwd=tmp_path, text=True)
-    assert f"beta {beta:.4g}\nrecall {expected['recall']:.1%}\n" in printed
+    assert f"β = {beta:.4g}.\nrecall {expected['recall']:.1%}\n" in printed
     assert re.search(r"expected recall (\S+)", printed)[1] + " of answers" in claim
     (tmp_path / "report.html").write_bytes(visitor.download("Report (HTML)"))
     visitor.context.set_offline(True)
     visitor.page.goto((tmp_path / "report.html").as_uri())
     visitor.shows_scores(expected)
-    for text in (claim, "at least 90% of the time", f"Answers use β = {model.beta_:.4g}"):
+    for text in (claim, "at least 90% of the time", "an estimate and no promise"):
         expect(visitor.page.locator("body")).to_contain_text(text)
     expect(visitor.page.locator("#charts .js-plotly-plot")).to_have_count(4)
 

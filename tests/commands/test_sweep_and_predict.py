@@ -28,7 +28,8 @@ def run(capsys, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "learner", "grouped", "ordinal"),
     [
-        ("vowel", "logistic", False, False),
+        ("vowel", "logistic", True, False),
+        ("vowel --no-grouped", "logistic", False, False),
         ("vowel --group speaker", "logistic", True, False),
         ("car --learner nb --intervals", "nb", False, True),
     ],
@@ -52,9 +53,13 @@ def test_sweep_takes_probabilities_and_any_betas(run):
     ("flags", "model", "claim"),
     [
         ("--beta 2", nd.NondeterministicClassifier(beta=2), "estimate"),
-        ("--recall 0.95", nd.CalibratedSetClassifier(recall=0.95), "is a promise"),
-        ("--recall 0.9 --protect opel", nd.CalibratedSetClassifier(protect=("opel",)), "for each of opel"),
-        ("--recall 0.997", nd.CalibratedSetClassifier(recall=0.997), "too small"),
+        ("--recall 0.95 --guarantee", nd.CalibratedSetClassifier(recall=0.95), "is a promise"),
+        (
+            "--recall 0.9 --protect opel --guarantee",
+            nd.CalibratedSetClassifier(protect=("opel",)),
+            "for each of opel",
+        ),
+        ("--recall 0.997 --guarantee", nd.CalibratedSetClassifier(recall=0.997), "too small"),
     ],
 )
 def test_predict_equals_the_estimators_and_carries_ids(run, flags, model, claim):
@@ -89,6 +94,14 @@ def test_probabilities_promise_nothing_until_confirmed(run):
         ("predict vehicle new.csv --beta -1", "β must be"),
         ("predict vehicle new.csv --protect opel", "--recall"),
         ("predict vehicle new.csv --recall 0.9 --protect audi", "audi"),
+        ("predict vehicle new.csv --guarantee", "--recall"),
+        ("choose vehicle --costs 1,2,3", "--detect"),
+        ("choose vehicle --costs 9,9,1 --detect van", "two classes"),
+        ("choose vehicle --costs a,b", "numbers"),
+        ("choose vehicle --score auc", "no score named"),
+        ("choose vehicle --size 0.5", "at least 1"),
+        ("choose vehicle --recall 0.9 --floors van=2", "either the need"),
+        ("choose vehicle --merge van,audi", "audi"),
     ],
 )
 def test_bad_input_gives_one_message_and_status_2(run, line, cause):

@@ -7,6 +7,7 @@ def test_settings_survive_the_url_exactly():
     chosen = Settings(
         "yeast", "svm", math.sqrt(2), (0.0, math.inf, 1e-5), seed=3, follow=True, protect=(2, 0), rules=()
     )
+    chosen.merge, chosen.grouped = ((0, 1), (4, 5)), False
     again = Settings()
     again.read(chosen.query())
     assert again == chosen
@@ -21,6 +22,6 @@ def test_nothing_about_an_upload_goes_into_the_url():
 
 
 def test_another_data_set_keeps_beta_and_drops_what_named_its_classes():
-    chosen = Settings("yeast", beta=2.0, floors=(1.0,), protect=(9,), merge=(1, 2))
+    chosen = Settings("yeast", beta=2.0, floors=(1.0,), protect=(9,), merge=((1, 2),))
     chosen.choose_data("iris")
     assert chosen == Settings("iris", beta=2.0)

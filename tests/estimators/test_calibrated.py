@@ -28,7 +28,7 @@ def test_the_promise_holds_for_a_learner_that_memorises(protect):
         )
         X, y = blobs(rng, 300)
         assert model.promised_
-        assert model.estimator_.n_samples_fit_ == 300
+        assert model.learner_.n_samples_fit_ == 300
         recalls.append(model.predict_set(X)[np.arange(300), y][np.isin(y, protect or y)].mean())
     assert 0.8 - 3 * np.std(recalls) / 10 <= np.mean(recalls) < 0.86
 
@@ -39,7 +39,7 @@ def test_a_small_table_gives_an_estimate_from_cross_validation():
     post = nd.cross_val_posteriors(GaussianNB(), X, y)
     assert not model.promised_
     assert model.beta_ == nd.beta_for_recall(post.proba, post.y, 0.95, post.repeat)
-    assert model.estimator_.class_count_.sum() == 60
+    assert model.learner_.class_count_.sum() == 60
 
 
 @pytest.mark.parametrize(("size", "promised"), [(10, True), (100, False)])
@@ -47,4 +47,4 @@ def test_a_promise_counts_groups_and_not_their_rows(size, promised):
     X, y = blobs(np.random.default_rng(0), 800)
     model = nd.CalibratedSetClassifier(GaussianNB()).fit(X, y, groups=np.arange(800) // size)
     assert model.promised_ == promised
-    assert model.n_calibration_ == (20 if promised else 800)
+    assert model.n_calibration_ == (200 if promised else 800)

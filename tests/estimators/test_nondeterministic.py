@@ -37,6 +37,7 @@ def test_beta_can_be_searched():
 def test_intervals_follow_the_order_of_the_labels():
     car = nd.load_dataset("car")
     model = nd.NondeterministicClassifier(beta=3, ordinal=True).fit(car.X, car.y)
-    assert model.classes_.tolist() == ["unacc", "acc", "good", "vgood"]
+    assert model.class_order_.tolist() == ["unacc", "acc", "good", "vgood"]
     assert (model.predict(car.X) == car.y).mean() > 0.8
-    assert (np.abs(np.diff(model.predict_set(car.X).astype(int), prepend=0, append=0)).sum(axis=1) == 2).all()
+    sets = pd.DataFrame(model.predict_set(car.X), columns=model.classes_)[model.class_order_]
+    assert (np.abs(np.diff(sets.astype(int), prepend=0, append=0)).sum(axis=1) == 2).all()

@@ -5,7 +5,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from ndcore.export.tables import answer_table, to_csv, to_excel
+from ndcore.analysis.answers import answer_table
+from ndcore.export.tables import to_csv, to_excel
 
 TEXTS = ["=1+1", "{=1+1}", "@SUM(A1)", "-2+3", " =1", "+1", "-1", "http://localhost/x", "007", 'é, "x"']
 

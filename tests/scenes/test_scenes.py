@@ -9,7 +9,7 @@ from ndcore.data.points import Edit, table_points, toy_points
 from ndcore.data.views import closest_classes
 from ndcore.plots.chart import to_json
 from ndcore.plots.matrix import answer_matrix
-from ndcore.plots.stops import SLIDER, place, stops_with
+from ndcore.plots.stops import SLIDER, place, slider_key, stops_of
 from ndcore.posteriors.two_classes import fit_sigmoid, two_class_posteriors
 from ndcore.regions.mapping import map_probabilities, map_regions
 from ndcore.scenes.bands import band_scene
@@ -47,7 +47,8 @@ def assert_drawable(charts):
 def test_the_slider_is_even_to_four_and_ends_at_infinity():
     np.testing.assert_allclose(place(SLIDER), np.arange(101) / 20)
     assert 4.3 < place(11) < 4.35
-    assert (len(stops_with(2)), len(stops_with(2.01))) == (101, 102)
+    assert (len(stops_of(nd.Decision(2))), len(stops_of(nd.Decision(2.01)))) == (101, 102)
+    assert slider_key(nd.Decision(2)) == slider_key(nd.Decision(3)) != slider_key(nd.Decision(2.01))
 
 
 def test_the_headline_names_a_neglected_class():
@@ -80,7 +81,7 @@ def test_sets_are_told_apart_beyond_64_classes():
 
 
 def test_the_steps_of_the_worked_row():
-    table = entry_table(np.array([0.2, 0.5, 0.3, 0]), list("CABD"))
+    table = entry_table(np.array([0.2, 0.5, 0.3, 0]), list("CABD"), nd.Decision())
     assert table["Class"].tolist() == list("ABCD")
     assert table["Joins the set"].tolist() == [
         "always in",
@@ -90,9 +91,16 @@ def test_the_steps_of_the_worked_row():
     ]
 
 
+def test_a_floor_does_not_put_its_class_before_the_likeliest():
+    p, decision = np.array([0.1, 0.271, 0.604, 0.025]), nd.Decision(0.5, (0, 3, 0, 0))
+    losses = row_scene(p, list("ABCD"), decision).charts[1].at(0)["data"][0]["y"]
+    assert losses[:2] == pytest.approx([0.396, 1 - 0.875 * 1.25 / 2.25], abs=1e-5)
+    assert entry_table(p, list("ABCD"), decision)["Joins the set"][1] == "always in, through its floor"
+
+
 @pytest.mark.parametrize("eta", [[0.5] * 10, [0, 1] * 5, np.linspace(0, 1, 10)])
 def test_bands_are_drawn_for_any_probabilities(eta):
-    scene = band_scene(table(np.c_[1 - np.array(eta), eta], [0, 1] * 5), 1, COLOURS)
+    scene = band_scene(table(np.c_[1 - np.array(eta), eta], [0, 1] * 5), nd.Decision(), COLOURS)
     assert_drawable(scene.charts)
     assert scene.readouts[0].values[20] == f"{np.mean(np.abs(np.array(eta) - 0.5) < 1 / 6 - 1e-9):.1%}"
 

@@ -7,7 +7,8 @@ import pytest
 
 import ndcore as nd
 from ndcore.scoring.scores import brier_rows
-from ndcore.scoring.sweep import sweep_nested, tally
+from ndcore.scoring.sweep import tally
+from ndcore.sets.fbeta import beta_rule
 from tests.exact import tied_counts
 
 BETAS = [2, 0, 1, math.inf, 1, *np.sqrt(np.arange(1, 30) / 6), 1e3, 1e200]
@@ -55,7 +56,7 @@ def test_the_sweep_equals_the_sets_ties_included(n, k, ordinal, betas):
     pd.testing.assert_frame_equal(
         swept, one_at_a_time(lambda b: nd.predict_sets(proba, b, ordinal), betas, y)
     )
-    for beta, hits in zip(betas, tally(proba, y, betas, ordinal).class_hits, strict=True):
+    for beta, hits in zip(betas, tally(proba, y, beta_rule(ordinal), betas).class_hits, strict=True):
         right = nd.predict_sets(proba, beta, ordinal)[np.arange(n), y]
         np.testing.assert_array_equal(hits, np.bincount(y[right], minlength=k))
 
@@ -67,12 +68,6 @@ def test_floors_raise_a_classs_own_beta():
     pd.testing.assert_frame_equal(nd.sweep(proba, y, BETAS, floors=floors).drop(columns="beta"), expected)
 
 
-def test_any_nested_rule_can_be_swept():
-    entries, y = 1 - tied_counts(0, 300, 4) / 12, np.arange(300) % 4
-    values = [-1, 0, 0.25, 0.5, 0.51, 1, 2]
-    pd.testing.assert_frame_equal(sweep_nested(entries, y, values), one_at_a_time(entries.__lt__, values, y))
-
-
 def test_at_zero_every_score_is_the_accuracy():
     proba, y = np.random.default_rng(0).dirichlet(np.ones(5), 500), np.arange(500) % 5
     at_zero = nd.sweep(proba, y, [0]).iloc[0]
@@ -80,7 +75,7 @@ def test_at_zero_every_score_is_the_accuracy():
 
 
 def test_a_neglected_class_is_plain_to_see():
-    counts = tally(np.tile([0.95, 0.05], (100, 1)), [0] * 95 + [1] * 5, [1])
+    counts = tally(np.tile([0.95, 0.05], (100, 1)), np.repeat([0, 1], [95, 5]), beta_rule(), [1])
     assert counts.scores()["recall"][0] == 0.95
     assert counts.class_hits.tolist() == [[95, 0]]
 

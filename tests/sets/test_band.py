@@ -19,7 +19,7 @@ def test_the_band_is_where_the_set_has_both_classes_and_both_loses_least(beta):
     low, high = nd.binary_band(beta)
     both = nd.predict_sets(np.c_[1 - eta, eta], beta).all(axis=1)
     np.testing.assert_array_equal(both, (low < eta) & (eta < high))
-    np.testing.assert_array_equal(both, np.argmin(answer_losses(eta, beta), axis=0) == 1)
+    np.testing.assert_array_equal(both, np.argmin(answer_losses(eta, low, high), axis=0) == 1)
 
 
 @pytest.mark.parametrize("costs", [(200, 50, 10), (200, 50, 35), (200, 50, 45), (10, 10, 0), (1, 9, 0.2)])
@@ -28,6 +28,7 @@ def test_the_cost_band_gives_the_cheapest_answer(costs):
     eta = np.random.default_rng(1).random(2000)
     cheapest = np.argmin([eta * miss, np.full_like(eta, referral), (1 - eta) * false_alarm], axis=0)
     np.testing.assert_array_equal(np.digitize(eta, cost_band(*costs)), cheapest)
+    np.testing.assert_array_equal(answer_losses(eta, *cost_band(*costs)).argmin(axis=0), cheapest)
 
 
 def test_equal_costs_are_one_beta():

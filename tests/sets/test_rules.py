@@ -1,15 +1,18 @@
 """Each rule against its definition, written out plainly, and the conformal ones against MAPIE."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from mapie.classification import SplitConformalClassifier
 
 import ndcore as nd
-from ndcore.scoring.recall import conformal_value
-from ndcore.scoring.sweep import sweep_nested
-from ndcore.sets.beta import reach
-from ndcore.sets.rules import RULES, rule_entries, rule_sets
-from ndcore.study.tuning import conformal_scores
+from ndcore.choosing.recall import conformal_value
+from ndcore.scoring.sweep import tally
+from ndcore.sets.rules import RULES, rule_sets
+
+
+def conformal_scores(proba, y, rule):
+    return RULES[rule].covering(np.array(proba, dtype=float), np.array(y))
 
 
 def by_rank(row):
@@ -22,7 +25,7 @@ def shortest_run(row, total):
 
 
 PLAIN = {
-    "fbeta": ([reach(0.0), reach(1.0), reach(3.0)], None),
+    "fbeta": ([0.0, 1.0, 3.0], None),
     "deterministic": ([0.0], lambda row, _: by_rank(row)[:1]),
     "top": ([1, 2, 4, 9], lambda row, r: by_rank(row)[:r]),
     "lambda": ([0.0, 0.5, 0.8, 1.0], shortest_run),
@@ -49,16 +52,14 @@ def test_sets_follow_the_definition(rule, tenths):
 
 @pytest.mark.parametrize("beta", [0.0, 1.0, 3.0, np.inf])
 def test_the_fbeta_entry_equals_predict_sets(beta, tenths):
-    np.testing.assert_array_equal(
-        rule_sets(tenths[0], "fbeta", reach(beta)), nd.predict_sets(tenths[0], beta)
-    )
+    np.testing.assert_array_equal(rule_sets(tenths[0], "fbeta", beta), nd.predict_sets(tenths[0], beta))
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_the_one_sweep_scores_every_rule(rule, tenths):
     proba, y = tenths
     values = [*PLAIN[rule][0], np.inf]
-    swept = sweep_nested(rule_entries(proba, rule), y, values)
+    swept = pd.DataFrame(tally(proba, y, RULES[rule], values).scores())
     for value, (_, line) in zip(values, swept.iterrows(), strict=True):
         assert line.to_dict() == pytest.approx(nd.score_sets(rule_sets(proba, rule, value), y))
 

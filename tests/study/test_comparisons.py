@@ -6,17 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss
 
 import ndcore as nd
+from ndcore.choosing.search import value_for_score
 from ndcore.sets.rules import RULES
 from ndcore.study.calibration import brier, recalibrate, reliability
 from ndcore.study.credal import credal_sets
 from ndcore.study.learners import best_of, learner_table
 from ndcore.study.rules import held_out_sets, rule_curve, rule_table
-from ndcore.study.tuning import tune_lambda
 
 
 def honest(rows=2000, k=4, seed=0):
@@ -35,11 +34,6 @@ def raised(post, power):
 
 def repeated(post, times):
     return replace(post.take(np.tile(post.row, times)), repeat=np.repeat(np.arange(times), len(post.y)))
-
-
-def f1_rows(post):
-    sets = nd.predict_sets(post.proba)
-    return sets[np.arange(len(sets)), post.y] * 2 / (1 + sets.sum(axis=1))
 
 
 def test_on_true_probabilities_fbeta_has_the_best_f1_and_conformal_rules_keep_their_promise():
@@ -76,7 +70,8 @@ def test_a_folds_own_labels_never_shape_its_sets_or_its_recalibration():
 
 def test_lambda_is_the_best_of_six_steps_from_the_accuracy():
     # Accuracy is 0.4, so the steps are 0.4, 0.518, … Two classes score 0.667 against 0.4, and need λ > 0.6.
-    assert tune_lambda(np.tile([0.6, 0.3, 0.1], (10, 1)), np.repeat([0, 1], [4, 6])) == pytest.approx(0.636)
+    proba, y = np.tile([0.6, 0.3, 0.1], (10, 1)), np.repeat([0, 1], [4, 6])
+    assert value_for_score(proba, y, "f1", RULES["lambda"]) == pytest.approx(0.636)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -93,7 +88,7 @@ def test_a_curve_runs_from_the_smallest_sets_to_every_class(rule):
 
 def test_credal_sets_come_from_the_same_folds():
     data = nd.load_dataset("glass")
-    post = nd.cross_val_posteriors(nd.make_learner(), data.X, data.y)
+    post = nd.cross_val_posteriors(nd.make_learner(), data.X, data.y, repeats=2)
     sets, lines = credal_sets(data.X, data.y, post), (post.repeat == 1) & (post.fold == 3)
     held = post.row[lines]
     model = nd.NaiveCredalClassifier().fit(data.X.drop(index=held), data.y.drop(index=held))
@@ -127,40 +122,6 @@ def test_recalibration_lifts_zeros():
     hard = replace(post, proba=np.eye(4)[post.proba.argmax(axis=1)])
     accuracy = learner_table({"hard": hard}).loc["hard", "accuracy"]
     np.testing.assert_allclose(recalibrate(hard).proba.max(axis=1), accuracy, atol=0.03)
-
-
-def test_the_lead_on_the_same_rows_has_the_paired_t_interval_however_often_they_are_repeated():
-    good = honest(400)
-    flat = raised(good, 0.3)
-    interval = stats.ttest_rel(f1_rows(good), f1_rows(flat)).confidence_interval()
-    for times in (1, 5):
-        lead = best_of({"flat": repeated(flat, times), "good": repeated(good, 2)})
-        assert (lead.best, lead.runner_up, lead.paired, lead.clear) == ("good", "flat", True, True)
-        assert (lead.low, lead.high) == pytest.approx(interval)
-
-
-def test_copies_of_a_row_in_one_group_count_once():
-    good = honest(100)
-    posts = {"good": good, "sharp": raised(good, 2)}
-    copied = {
-        name: replace(post.take(np.tile(post.row, 9)), row=np.arange(900), groups=np.tile(post.row, 9))
-        for name, post in posts.items()
-    }
-    assert best_of(copied, score="brier").low == pytest.approx(best_of(posts, score="brier").low)
-
-
-def test_tables_of_different_rows_are_compared_unpaired():
-    one, other = honest(300, seed=1), honest(300, seed=2)
-    lead = best_of({"one": one, "other": other})
-    interval = stats.ttest_ind(f1_rows(one), f1_rows(other)).confidence_interval()
-    assert not lead.paired
-    assert lead.high - lead.low == pytest.approx(interval.high - interval.low, rel=0.01)
-
-
-def test_an_equal_table_is_close():
-    post = honest()
-    lead = best_of({"a": post, "flat": raised(post, 0.2), "b": post})
-    assert (lead.best, lead.close, lead.clear) == ("a", ("b",), False)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from ndcore.plots.theme import CONFIG
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
 from pages.ui.state.cache import SCENES, cached
-from pages.ui.state.settings import change, settings
+from pages.ui.state.settings import settings
 
 # A relative address, matched under any prefix, so that it also works behind a proxy.
 PLOTLY_URL = f"ndcore-plotly-{version('plotly')}.js"
@@ -40,12 +40,12 @@ def component(name: str) -> Any:
     return st.components.v2.component(f"ndcore_{name}", js=script, isolate_styles=False)
 
 
-def _imposed_beta() -> dict[str, str]:
+def _imposed_beta(beta: float) -> dict[str, str]:
     """The last β that did not come from the slider.
 
     A release leaves it, and so the chart's data, as it was.
     """
-    state, beta = st.session_state, settings().beta
+    state = st.session_state
     if state.get("browser_beta") != beta:
         state.browser_beta, state.imposed = beta, {"beta": repr(beta), "order": uuid4().hex}
     imposed: dict[str, str] = state.imposed
@@ -57,15 +57,20 @@ def live(
     key: Hashable,
     build: Callable[[], Scene],
     note: str = "",
+    beta: float | None = None,
+    on_move: Callable[[float], None] | None = None,
     on_click: Callable[[Click], None] | None = None,
 ) -> None:
-    """Draw the scene that ``build`` gives. ``key`` says all that it depends on, or is None if it is cheap."""
+    """Draw the scene that ``build`` gives. ``key`` says all that it depends on, or is None if it is cheap.
+
+    A scene with a slider stands at ``beta``, and hands ``on_move`` the β at which the visitor lets go.
+    """
     widget = f"live-{name}"
 
     def moved() -> None:
-        if told := st.session_state[widget].get("beta"):
+        if on_move and (told := st.session_state[widget].get("beta")):
             st.session_state.browser_beta = float(check_beta(told["value"]))
-            change(beta=st.session_state.browser_beta, follow=False)
+            on_move(st.session_state.browser_beta)
 
     def clicked() -> None:
         for click in st.session_state[widget].get("clicks") or ():
@@ -82,7 +87,7 @@ def live(
         "scale": 1.3 if settings().present else 1,
         "plotly": PLOTLY_URL,
         "config": {**CONFIG, "responsive": False},
-        **_imposed_beta(),
+        **({} if beta is None else _imposed_beta(beta)),
     }
     component("live")(key=widget, data=data, on_beta_change=moved, on_clicks_change=clicked)
 

@@ -4,14 +4,18 @@ from functools import partial
 
 import streamlit as st
 
+from ndcore.choosing.search import SEARCHED
 from ndcore.scenes.scene import SCORES
-from ndcore.scoring.search import SEARCHED
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import bound, settings
-from pages.ui.state.source import Source
 
 WAYS = {"recall": "Rarely miss", "budget": "Limit the work", "cost": "Weigh the costs", "score": "Best score"}
 BUDGETS = {"size": "Classes a case, on average", "share": "Share of cases with several classes"}
-stated = partial(bound, follow=True)
+stated = partial(bound, follow=True, beta=None, floors=())
+GUARANTEE = (
+    "Keep a quarter of the rows from training, and set β on them. The recall is then a promise and not an "
+    "estimate, but answers are usually longer."
+)
 
 
 def _recall(names: dict[int, str]) -> None:
@@ -63,8 +67,8 @@ def _costs(names: dict[int, str]) -> None:
         cost("A two-class answer with the truth in it costs", 0.0, width=320, **stated("pair"))
 
 
-def need_form(source: Source) -> None:
-    s, names = settings(), dict(enumerate(source.names))
+def need_form(work: PageAnalysis) -> None:
+    s, names = settings(), dict(enumerate(work.names))
     st.segmented_control(
         "Your need",
         WAYS,
@@ -76,6 +80,8 @@ def need_form(source: Source) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if s.need == "recall":
             _recall(names)
+            if work.trains or work.data.groups is not None:
+                st.toggle("Guarantee it", help=GUARANTEE if work.trains else None, **stated("guarantee"))
         elif s.need == "budget":
             _budget()
         elif s.need == "cost":

@@ -1,10 +1,12 @@
 """The upload of rows to predict for. It outlives page changes, and a failed one leaves the last in place."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
+from ndcore.analysis.new_cases import read_cases
+from ndcore.analysis.work import Analysis
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.data.reading.options import ReadOptions
 from pages.ui.forms.questions import dialect_form, explain
@@ -19,11 +21,9 @@ class _NewFile:
     options: ReadOptions = field(default_factory=ReadOptions)
 
 
-def new_rows(
-    source: Hashable, read: Callable[[bytes, ReadOptions, str], NewRows]
-) -> tuple[Hashable, NewRows] | None:
-    """The newest file that ``read`` accepts for this source, and a key that stands for it."""
-    state = st.session_state
+def new_rows(work: Analysis) -> tuple[Hashable, NewRows] | None:
+    """The newest file that could be read for this analysis's source, and a key that stands for it."""
+    state, source = st.session_state, work.source_key
     if file := take_file(
         "Upload new rows. Columns are matched by name, and others such as IDs are kept.", "new"
     ):
@@ -34,7 +34,7 @@ def new_rows(
 
     def attempt(new: _NewFile) -> tuple[Hashable, NewRows]:
         key = ("new rows", source, new.file.digest, new.options)
-        return key, cached(key, lambda: read(new.file.raw, new.options, new.file.name))
+        return key, cached(key, lambda: read_cases(new.file.raw, work.source, new.options, new.file.name))
 
     draft, found = state.get("new_draft"), None
     if draft is None:

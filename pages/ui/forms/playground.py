@@ -8,9 +8,9 @@ import streamlit as st
 from ndcore.data.points import MOST_ROWS, Edit, Points, table_points, toy_points
 from pages.ui.charts.live import Click
 from pages.ui.forms.pair import Pair
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.settings import bound, settings
-from pages.ui.state.source import Source
 
 COMPONENTS = -1
 ACTIONS = ("Add −", "Add +", "Remove")
@@ -42,33 +42,33 @@ class Playground:
             self.edits.append(Edit(float(at["x"]), float(at["y"]), pair.plus if action == "Add +" else minus))
 
 
-def _axes(source: Source) -> tuple[int, int]:
-    s, width = settings(), source.table("A map").X.shape[1]
+def _axes(work: PageAnalysis) -> tuple[int, int]:
+    s, width = settings(), work.table.X.shape[1]
     x = s.x if s.x < width else COMPONENTS
     return x, s.y if s.y < width and s.y != x else int(x == 0 and width > 1)
 
 
-def axis_controls(source: Source) -> None:
-    if source.toy:
+def axis_controls(work: PageAnalysis) -> None:
+    if work.toy:
         return
-    (x, y), columns = _axes(source), dict(enumerate(map(str, source.table("A map").X.columns)))
+    (x, y), columns = _axes(work), dict(enumerate(map(str, work.table.X.columns)))
     across = {COMPONENTS: "Principal components"} | columns
     st.selectbox("Axes", across, format_func=across.__getitem__, width=200, **bound("x", x))
     if x != COMPONENTS:
         st.selectbox("Against", columns, format_func=columns.__getitem__, width=200, **bound("y", y))
 
 
-def playground(source: Source) -> Playground:
-    data, seed = source.table("A map"), settings().seed
-    toy = source.toy
-    base: Hashable = ("plane", source.key, None if toy else _axes(source), seed)
+def playground(work: PageAnalysis) -> Playground:
+    data, seed = work.table, settings().seed
+    toy = work.toy
+    base: Hashable = ("plane", work.data_key, None if toy else _axes(work), seed)
     if toy:
-        points = cached(base, lambda: toy_points(source.name, **dict(source.recipe.options)))
+        points = cached(base, lambda: toy_points(work.name, **toy))
         description = (
             "The points drawn are the training points. Held-out points are a fresh draw of the same toy."
         )
     else:
-        x, y = _axes(source)
+        x, y = _axes(work)
         features = None if x == COMPONENTS else [data.X.columns[x], data.X.columns[y]]
         points = cached(base, lambda: table_points(data, features, seed))
         rows = f"a sample of {MOST_ROWS:,} rows" if len(data.y) > MOST_ROWS else "the rows"

@@ -1,5 +1,6 @@
-"""The tables of probabilities to compare: several learners on one table, or several uploaded files."""
+"""The analyses to compare: several learners on one table, or several uploaded files."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,9 +10,8 @@ from ndcore.learners.registry import LEARNERS
 from ndcore.posteriors.reading import FilePosteriors
 from pages.ui.forms.questions import explain
 from pages.ui.jobs.waiting import release, submit
+from pages.ui.state.analysis import SLOW_SECONDS, PageAnalysis, job_of
 from pages.ui.state.settings import bound, settings
-from pages.ui.state.source import Source
-from pages.ui.state.training import SLOW_SECONDS, HeldOut, held_out, training_job, training_seconds
 from pages.ui.state.upload import Upload, take_file
 from pages.ui.text import say, section
 
@@ -19,8 +19,8 @@ MOST_FILES = 7
 QUICK = ("logistic", "nb", "forest")
 
 
-def learners(source: Source) -> dict[str, HeldOut]:
-    """The chosen learners that have finished. The others show their progress."""
+def learners(work: PageAnalysis) -> dict[str, PageAnalysis]:
+    """The analysis with each chosen learner that has finished. The others show their progress."""
     s = settings()
     chosen = [name for name in LEARNERS if name in (s.learners or (s.learner, *QUICK))]
     if not s.present:
@@ -29,23 +29,22 @@ def learners(source: Source) -> dict[str, HeldOut]:
             "label_visibility": "collapsed",
         }
         st.pills("Learners", LEARNERS, selection_mode="multi", **named, **bound("learners", chosen))
-    for name in LEARNERS:
-        if name not in chosen:
-            release(f"compare-{name}")
-    for name in sorted(chosen, key=partial(training_seconds, source)):
-        if training_seconds(source, name) < SLOW_SECONDS:
-            submit(f"compare-{name}", *training_job(source, name))
+    for name in LEARNERS.keys() - chosen:
+        release(f"compare-{name}-testing")
+    rivals = {name: replace(work.revised(learner=name), slot=f"compare-{name}-") for name in chosen}
+    for rival in sorted(rivals.values(), key=PageAnalysis.waiting_seconds):
+        if rival.waiting_seconds() < SLOW_SECONDS:
+            submit(f"{rival.slot}testing", *job_of(rival.testing))
     finished = {}
     with st.container():
-        for name in chosen:
+        for name, rival in rivals.items():
             with section():
-                finished[LEARNERS[name].title.partition(" (")[0]] = held_out(
-                    source, name, f"compare-{name}", patience=0.7
-                )
+                _ = rival.post
+                finished[LEARNERS[name].title.partition(" (")[0]] = rival
     return finished
 
 
-def files(source: Source) -> dict[str, HeldOut]:
+def files(work: PageAnalysis) -> dict[str, PageAnalysis]:
     """The probabilities in use, and any further files."""
     others: list[Upload] = st.session_state.setdefault("rivals", [])
     if file := take_file(
@@ -56,7 +55,7 @@ def files(source: Source) -> dict[str, HeldOut]:
     def store(position: int, **options: Any) -> None:
         others[position] = others[position].read(**options)
 
-    finished = {source.title: held_out(source)}
+    finished = {work.title: work}
     for position, other in enumerate(others):
         name, result = f"{other.file.name} ({position + 2})", other.result
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -67,8 +66,8 @@ def files(source: Source) -> dict[str, HeldOut]:
             st.button("Remove", f"remove-{position}", on_click=others.remove, args=(other,))
         if other.error:
             explain(other.error, f"rival-{position}", partial(store, position))
-        elif isinstance(result, FilePosteriors) and set(result.names) == set(source.names):
-            finished[name] = HeldOut(other.key, result)
+        elif isinstance(result, FilePosteriors) and set(result.names) == set(work.source.names):
+            finished[name] = work.about(result, other.key, f"rival-{position}-", held_out=None)
         else:
-            say(f"{name} has other classes than {source.title}, so it is not compared.", "error")
+            say(f"{name} has other classes than {work.title}, so it is not compared.", "error")
     return finished

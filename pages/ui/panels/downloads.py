@@ -6,16 +6,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from ndcore.data.catalog import CATALOG
+from ndcore.analysis.work import Analysis
+from ndcore.export.report import write_report
 from ndcore.export.script import write_script
-from ndcore.export.tables import EXCEL_ROWS, held_out_table, to_csv, to_excel
-from ndcore.plots.stops import stops_with
-from ndcore.scoring.sweep import sweep
+from ndcore.export.tables import EXCEL_ROWS, to_csv, to_excel
+from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
-from pages.ui.state.decision import stated_need
-from pages.ui.state.settings import settings
-from pages.ui.state.source import Source
-from pages.ui.state.training import HeldOut
 
 _button = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
@@ -29,44 +25,18 @@ def table_buttons(label: str, name: str, table: Callable[[], pd.DataFrame], rows
     )
 
 
-def _about(source: Source) -> dict[str, str]:
-    if source.upload and source.content.report:
-        return {
-            "SHA-256": source.upload.file.digest,
-            "Reading": " ".join(source.content.report.messages()) or "Read whole.",
-        }
-    return {"Credit": CATALOG[source.name].credit} if source.name in CATALOG else {}
-
-
-def downloads(source: Source, held: HeldOut, decision: Decision, prediction: str | None = None) -> None:
-    post, need = held.post, stated_need(source) if settings().follow else None
-
-    def report() -> str:
-        from ndcore.export.report import Record, write_report  # Loads the template engine.
-
-        facts = (source.title, _about(source), source.recipe, source.held_out)
-        return write_report(Record(*facts, post, decision, need, prediction))
-
+def downloads(work: Analysis) -> None:
+    # A file is made outside the page, where nothing can be waited for, so the slow parts are fetched here.
+    post, decision, choice = work.post, work.decision, work.choice
     with st.container(horizontal=True):
-        _button("Report (HTML)", report, "ndcore-report.html", "text/html", type="primary")
-        _button("Python script", write_script(source.recipe, decision, need), "reproduce.py", "text/x-python")
+        _button(
+            "Report (HTML)", lambda: write_report(work), "ndcore-report.html", "text/html", type="primary"
+        )
+        _button("Python script", write_script(work), "reproduce.py", "text/x-python")
     with st.container(horizontal=True):
-        stops = stops_with(decision.beta)
-        table_buttons(
-            "Scores at every β",
-            "sweep",
-            lambda: sweep(post.proba, post.y, stops, decision.ordinal, decision.floors),
-        )
-        answers = "Every row's answer"
-        table_buttons(
-            answers,
-            "answers",
-            lambda: held_out_table(post, decision.sets(post.proba), source.lines),
-            len(post.y),
-        )
+        table_buttons("Scores at every β", "sweep", lambda: work.sweep(stops_of(Decision(decision.beta))))
+        table_buttons("Every row's answer", "answers", work.answers, len(post.y))
     basis = (
-        "your need and its β"
-        if need
-        else "the β on the slider. To record a need, press “Use this β” on Choose β"
+        "your need and its decision" if choice else "the β on the slider. To record a need, go to Choose β"
     )
     st.caption(f"These hold {basis}. To save a chart as an image, point at it and press its camera button.")

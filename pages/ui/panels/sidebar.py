@@ -1,12 +1,14 @@
 """The controls that every page shares: the data set, the learner and how it is tested."""
 
+from typing import Any
+
 import streamlit as st
 
 from ndcore.data.catalog import CATALOG
 from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import UPLOAD, bound, change, settings, showing
-from pages.ui.state.source import Source
 from pages.ui.state.upload import accepted
 from pages.ui.text import say
 
@@ -29,10 +31,10 @@ def data_shortcuts(key: str, titles: dict[str, str], current: str) -> None:
     )
 
 
-def _toy_knobs(source: Source) -> None:
+def _toy_knobs(work: PageAnalysis) -> None:
     # Shaping a page's opening toy is choosing it.
-    toy, chosen = TOYS[source.name], {"dataset": source.name}
-    noise = dict(source.recipe.options)["noise"]
+    toy, chosen = TOYS[work.name], {"dataset": work.name}
+    noise = work.origin and work.origin.options["noise"]
     st.slider("Points", 20, 2000, step=20, **bound("size", **chosen))
     st.slider("Noise or overlap", 0.0, toy.max_noise, step=0.01, **bound("noise", noise, **chosen))
     st.slider(
@@ -45,43 +47,42 @@ def _toy_knobs(source: Source) -> None:
     )
 
 
-def _undo_buttons(source: Source) -> None:
-    s, recipe = settings(), source.recipe
-    if recipe.sample:
-        st.button(f"Use all rows, not {recipe.sample:,}", on_click=change, kwargs={"sample": 0})
-    if recipe.merge:
-        st.button(
-            "Undo the merge of classes", on_click=change, kwargs={"merge": (), "protect": (), "floors": ()}
+def _data_switches(work: PageAnalysis) -> None:
+    spec = work.specification
+    if work.source.groups is not None:
+        entry = CATALOG.get(work.name)
+        group = entry.group if entry else "group"
+        st.toggle(f"Test on new {group}s", **bound("grouped"))
+        st.caption(
+            f"Each {group}'s rows stay in one fold. Without that, the model is tested on {group}s that "
+            "it learned from, and scores higher than it will on new ones."
         )
-    if s.floors:
-        st.button("Remove the floors under β", on_click=change, kwargs={"floors": (), "follow": False})
+    if work.data.ordered and len(work.names) > 2:
+        st.toggle(
+            "Answer with intervals", help="Name only runs of neighbouring classes.", **bound("intervals")
+        )
+    if work.sampled:
+        st.button(f"Use all rows, not {spec.sample:,}", on_click=change, kwargs={"sample": 0})
+    if spec.merge:
+        undone: dict[str, Any] = {"merge": (), "protect": (), "floors": (), "plus": None, "minus": None}
+        st.button("Undo the merge of classes", on_click=change, kwargs=undone)
 
 
-def sidebar(source: Source) -> None:
+def sidebar(work: PageAnalysis) -> None:
     upload = accepted()
     titles = {UPLOAD: f"Your file: {upload.file.name}"} if upload else {}
     titles |= {name: f"{entry.title} ({name})" for name, entry in CATALOG.items()}
     titles |= {name: f"Toy: {toy.title}" for name, toy in TOYS.items()}
     st.selectbox(
-        "Data set", titles, format_func=titles.__getitem__, **showing("dataset", source.name, _choose_data)
+        "Data set", titles, format_func=titles.__getitem__, **showing("dataset", work.name, _choose_data)
     )
-    data_shortcuts("shortcut", {name: name.capitalize() for name in SHORTCUTS}, source.name)
-    if entry := CATALOG.get(source.name) or TOYS.get(source.name):
+    data_shortcuts("shortcut", {name: name.capitalize() for name in SHORTCUTS}, work.name)
+    if entry := CATALOG.get(work.name) or TOYS.get(work.name):
         say(entry.description, "small")
-    if source.name in TOYS:
-        _toy_knobs(source)
-    if source.name in CATALOG and (group := CATALOG[source.name].group):
-        st.toggle(f"Group the folds by {group}", **bound("grouped"))
-        st.caption(
-            f"Random folds, as in the paper, let the model train on the very {group}s that it is tested on. "
-            f"Grouped folds test it on new {group}s, so they score lower."
-        )
-    if source.content.ordered and len(source.names) > 2:
-        st.toggle(
-            "Answer with intervals", help="Name only runs of neighbouring classes.", **bound("intervals")
-        )
-    _undo_buttons(source)
-    if not source.recipe.trains:
+    if work.name in TOYS:
+        _toy_knobs(work)
+    _data_switches(work)
+    if not work.trains:
         st.caption("The probabilities come from your own model, so nothing is trained here.")
         return
     st.selectbox("Learner", LEARNERS, format_func=lambda name: LEARNERS[name].title, **bound("learner"))

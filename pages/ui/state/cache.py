@@ -33,10 +33,10 @@ SCENES = Cache(max_bytes=32 << 20, max_entries=120)
 
 def cached(key: Hashable, compute: Callable[[], T], cache: Cache = DERIVED) -> T:
     """What ``compute`` gives, remembered under ``key``. For quick work; training goes to ``background``."""
-    value: T = cache.get(key)
-    if value is None:
-        value = compute()
+    held: tuple[T] | None = cache.get(key)  # In a tuple, so that None is a result too.
+    if held is None:
+        held = (compute(),)
         buffers: list[pickle.PickleBuffer] = []
-        size = len(pickle.dumps(value, protocol=5, buffer_callback=buffers.append))
-        cache.put(key, value, size + sum(memoryview(buffer).nbytes for buffer in buffers))
-    return value
+        size = len(pickle.dumps(held, protocol=5, buffer_callback=buffers.append))
+        cache.put(key, held, size + sum(memoryview(buffer).nbytes for buffer in buffers))
+    return held[0]

@@ -8,11 +8,12 @@ from typing import Any
 
 import streamlit as st
 
+from ndcore.choosing.search import SEARCHED
 from ndcore.data.catalog import CATALOG
+from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
 from ndcore.regions.families import FAMILIES, MAX_CAPACITY
-from ndcore.scoring.search import SEARCHED
 from ndcore.sets.rules import RULES
 
 UPLOAD = "upload"
@@ -33,12 +34,12 @@ def _one_of(options: Collection[str]) -> Parser:
     return lambda text: list(options)[list(options).index(text)]
 
 
-def _several(parse: Parser) -> Parser:
-    return lambda text: tuple(parse(item) for item in text.split(",") if item)
+def _several(parse: Parser, between: str = ",") -> Parser:
+    return lambda text: tuple(parse(item) for item in text.split(between) if item)
 
 
 def _switch(text: str) -> bool:
-    return text.lower() in ("1", "true")
+    return _one_of(("0", "false", "1", "true"))(text.lower()) in ("1", "true")
 
 
 def _setting(default: Any, parse: Parser, of_data: bool = False) -> Any:
@@ -57,16 +58,16 @@ class Settings:
 
     dataset: str | None = _setting(None, _one_of([*CATALOG, *TOYS]))
     learner: str = _setting("logistic", _one_of(LEARNERS))
-    beta: float = _setting(1.0, _BETA)
+    beta: float | None = _setting(None, _BETA)
     floors: tuple[float, ...] = _setting((), _several(_BETA), of_data=True)
     intervals: bool = _setting(False, _switch, of_data=True)
     # Cross-validation
-    folds: int = _setting(5, _number(2, 20, int))
-    repeats: int = _setting(2, _number(1, 10, int))
+    folds: int = _setting(FOLDS, _number(2, 20, int))
+    repeats: int = _setting(REPEATS, _number(1, 10, int))
     seed: int = _setting(0, _number(0, 1_000_000, int))
-    grouped: bool = _setting(False, _switch, of_data=True)
+    grouped: bool = _setting(True, _switch, of_data=True)
     sample: int = _setting(0, _number(0, 10**9, int), of_data=True)
-    merge: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
+    merge: tuple[tuple[int, ...], ...] = _setting((), _several(_several(_COLUMN), "-"), of_data=True)
     # Toys
     size: int = _setting(400, _number(20, 2000, int))
     noise: float | None = _setting(None, _number(0, 2), of_data=True)
@@ -84,6 +85,7 @@ class Settings:
     # The need. While ``follow`` is on, β and the floors come from it.
     need: str = _setting("recall", _one_of(NEEDS))
     follow: bool = _setting(False, _switch, of_data=True)
+    guarantee: bool = _setting(False, _switch, of_data=True)
     recall: float = _setting(95.0, _number(1, 100))
     confidence: int = _setting(0, _number(0, 99, int))
     protect: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
@@ -104,6 +106,11 @@ class Settings:
     # Teaching
     lesson: int = _setting(0, _number(0, 5, int))
     present: bool = _setting(False, _switch)
+
+    @property
+    def sets_beta(self) -> bool:
+        """Whether the visitor, or their link, has set β by hand."""
+        return self.beta is not None or bool(self.floors)
 
     def read(self, query: Mapping[str, str]) -> None:
         """Take the values in a URL's query. One that makes no sense is passed over."""
@@ -132,7 +139,7 @@ class Settings:
 
 def _spell(value: Any) -> str:
     if isinstance(value, tuple):
-        return ",".join(map(_spell, value))
+        return ("-" if value and isinstance(value[0], tuple) else ",").join(map(_spell, value))
     return str(int(value) if isinstance(value, bool) else value).removesuffix(".0")
 
 

@@ -1,126 +1,67 @@
-"""The data that the pages are about: a bundled set, a toy or an upload, as the settings shape it."""
+"""The analysis that a visitor's settings ask for: of a bundled set, a toy or their upload."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from ndcore.arrays import Ints
+from ndcore.analysis.source import Origin, Source
+from ndcore.analysis.specification import Specification
 from ndcore.data.catalog import CATALOG, load_dataset
-from ndcore.data.dataset import Dataset
-from ndcore.data.labels import encode_labels
-from ndcore.data.reshaping import merge_classes, sample_rows
 from ndcore.data.toys import TOYS, make_toy
-from ndcore.export.recipe import Recipe
-from ndcore.posteriors.merging import merge_posteriors
-from ndcore.posteriors.reading import FilePosteriors
+from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
+from pages.ui.state.need import asked_decision
 from pages.ui.state.settings import UPLOAD, Settings
 from pages.ui.state.upload import Upload
 
 
-@dataclass(frozen=True)
-class Source:
-    """``content`` is a table to learn from, or probabilities as they were given.
-
-    ``key`` stands for that content. ``original_names`` are the classes before any merge.
-    """
-
-    name: str
-    title: str
-    key: Hashable
-    content: Dataset | FilePosteriors
-    recipe: Recipe
-    names: list[str]
-    original_names: list[str]
-    upload: Upload | None = None
-
-    @property
-    def lines(self) -> Ints:
-        """The number that the visitor knows each row by: its line in their file, or its place from 1."""
-        return np.arange(1, len(self.content.y) + 1) if self.content.lines is None else self.content.lines
-
-    @property
-    def row_word(self) -> str:
-        return "Line in the file" if self.upload else "Row"
-
-    @property
-    def held_out(self) -> str | None:
-        """How the probabilities' rows were kept from the model: a key of HELD_OUT."""
-        return self.upload.held_out if self.upload and self.upload.probabilities else "folds"
-
-    @property
-    def toy(self) -> dict[str, Any] | None:
-        """A toy's knobs, while its truth is known."""
-        return dict(self.recipe.options) if self.name in TOYS and not self.recipe.merge else None
-
-    def table(self, purpose: str) -> Dataset:
-        """The table, which ``purpose`` cannot do without."""
-        if not isinstance(self.content, Dataset):
-            raise ValueError(
-                f"{purpose} needs the columns that a model learns from, and your file holds only "
-                "probabilities. Upload the table itself on the Data page, or choose another data set in "
-                "the sidebar."
-            )
-        return self.content
-
-
-def _names(content: Dataset | FilePosteriors) -> list[str]:
-    return list(map(str, encode_labels(content.y)[0] if isinstance(content, Dataset) else content.classes))
-
-
-def _original(name: str, chosen: Settings, upload: Upload | None) -> Source:
-    content: Dataset | FilePosteriors
-    if upload and upload.result and name == UPLOAD:
-        loader = "read_posteriors" if upload.probabilities else "read_dataset"
-        recipe = Recipe(loader, upload.file.name, tuple(upload.options.keywords().items()))
-        key, title, content = upload.key, upload.file.name, upload.result
-    elif name in TOYS:
-        toy = TOYS[name]
+def _source(name: str, chosen: Settings, upload: Upload | None) -> tuple[Source, Origin, Hashable]:
+    """The data, where it came from, and a key that stands for its content."""
+    if upload and upload.result:
+        loader, file = "read_posteriors" if upload.probabilities else "read_dataset", upload.file
+        messages = upload.result.report.messages() if upload.result.report else []
+        facts = {"SHA-256": file.digest, "Reading": " ".join(messages) or "Read whole."}
+        return (
+            upload.result,
+            Origin(file.name, loader, file.name, upload.options.keywords(), facts),
+            upload.key,
+        )
+    if toy := TOYS.get(name):
         noise = toy.noise if chosen.noise is None else min(chosen.noise, toy.max_noise)
-        knobs = {"size": chosen.size, "noise": noise, "balance": chosen.balance, "seed": chosen.seed}
-        recipe = Recipe("make_toy", name, tuple(knobs.items()))
-        key, title, upload = (name, *knobs.values()), toy.title, None
-        content = cached(key, lambda: make_toy(name, chosen.size, noise, chosen.balance, chosen.seed))
-    else:
-        key, title, upload, recipe = (name,), CATALOG[name].title, None, Recipe("load_dataset", name)
-        content = cached(key, lambda: load_dataset(name))
-    names = cached(("names", key), lambda: _names(content))
-    return Source(name, title, key, content, recipe, names, names, upload)
+        knobs: dict[str, Any] = {
+            "size": chosen.size,
+            "noise": noise,
+            "balance": chosen.balance,
+            "seed": chosen.seed,
+        }
+        key = (name, *knobs.values())
+        return cached(key, lambda: make_toy(name, **knobs)), Origin(toy.title, "make_toy", name, knobs), key
+    origin = Origin(CATALOG[name].title, "load_dataset", name, facts={"Credit": CATALOG[name].credit})
+    return cached(name, lambda: load_dataset(name)), origin, name
 
 
-def find_source(name: str, chosen: Settings, upload: Upload | None = None) -> Source:
-    """The data set called ``name``, with the settings' sample, merged classes and groups."""
-    source = _original(name, chosen, upload)
-    content, key = source.content, source.key
-    merge = tuple(label for column, label in enumerate(source.names) if column in chosen.merge)
-    merge = merge if 2 <= len(merge) < len(source.names) else ()
-    if isinstance(content, FilePosteriors):
-        given, key, recipe = (
-            content,
-            (key, merge),
-            replace(source.recipe, merge=merge, grouped=content.groups is not None),
-        )
-        content = cached(key, lambda: merge_posteriors(given, merge)) if merge else given
-    else:
-        table, sample = content, chosen.sample if chosen.sample < len(content.y) else 0
-        grouped = table.groups is not None and (chosen.grouped or name == UPLOAD)
-        key = (key, sample and (sample, chosen.seed), merge, grouped)
-        learning = (chosen.learner, chosen.folds, chosen.repeats, chosen.seed)
-        recipe = Recipe(
-            source.recipe.loader,
-            source.recipe.source,
-            source.recipe.options,
-            sample,
-            merge,
-            grouped,
-            *learning,
-        )
-        content = (
-            cached((key, "sample"), lambda: sample_rows(table, sample, chosen.seed)) if sample else table
-        )
-        content = merge_classes(content, merge) if merge else content
-        content = content if grouped else replace(content, groups=None)
-    names = cached(("names", key), lambda: _names(content)) if merge else source.names
-    return replace(source, key=key, content=content, recipe=recipe, names=names)
+def _merges(names: list[str], chosen: Settings) -> tuple[tuple[str, ...], ...]:
+    """The classes to merge, by name. A link's list that makes no sense is passed over."""
+    merges, free = [], dict(enumerate(names))
+    for columns in chosen.merge:
+        if 2 <= len(members := sorted(free.keys() & columns)) < len(names):
+            merges.append(tuple(free.pop(column) for column in members))
+    return tuple(merges)
+
+
+def find_analysis(name: str, chosen: Settings, upload: Upload | None = None) -> PageAnalysis:
+    """The analysis of the data set called ``name``. Nothing is trained until a page asks for a result."""
+    upload = upload if name == UPLOAD else None
+    source, origin, key = _source(name, chosen, upload)
+    spec = Specification(
+        chosen.learner,
+        folds=chosen.folds,
+        repeats=chosen.repeats,
+        seed=chosen.seed,
+        grouped=chosen.grouped or source.groups is None,
+        sample=chosen.sample if 0 < chosen.sample < len(source.y) else None,
+        merge=_merges(source.names, chosen) if chosen.merge else (),
+        held_out=upload.held_out if upload and upload.probabilities else None,
+    )
+    work = PageAnalysis(source, spec, origin, key, name=name, upload=upload)
+    ordinal = chosen.intervals and work.data.ordered and len(work.names) > 2
+    return work.revised(ordinal=ordinal, **asked_decision(chosen, work.names, ordinal))

@@ -8,11 +8,11 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from ndcore.analysis.source import build_source, holds_probabilities
 from ndcore.data.dataset import Dataset
-from ndcore.data.reading.dataset import build_dataset
 from ndcore.data.reading.table import Table, read_table
-from ndcore.posteriors.reading import FilePosteriors, PosteriorOptions, build_posteriors
-from ndcore.posteriors.reading_columns import looks_like_probabilities
+from ndcore.posteriors.reading import FilePosteriors, PosteriorOptions
+from ndcore.posteriors.table import HeldOut
 
 HELD_OUT = {
     None: "Not sure yet",
@@ -62,7 +62,7 @@ class Upload:
     table: Table | None = None
     result: Dataset | FilePosteriors | None = None
     error: ValueError | None = None
-    held_out: str | None = None
+    held_out: HeldOut | None = None
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -85,9 +85,8 @@ class Upload:
                 table = read_table(self.file.raw, upload.options, name=self.file.name)
             upload = replace(upload, table=table)
             if upload.probabilities is None:
-                upload = replace(upload, probabilities=looks_like_probabilities(table, upload.options))
-            build = build_posteriors if upload.probabilities else build_dataset
-            return replace(upload, result=build(table, upload.options))
+                upload = replace(upload, probabilities=holds_probabilities(table, upload.options))
+            return replace(upload, result=build_source(table, upload.options, bool(upload.probabilities)))
         except ValueError as error:
             return replace(upload, error=error.with_traceback(None))
 

@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 import ndcore as nd
-from ndcore.scoring.recall import conformal_rank, covering_betas
+from ndcore.choosing.recall import conformal_rank
+from ndcore.sets.fbeta import FBeta
 from tests.exact import tied_counts
 
 DISTORTIONS = {
@@ -56,7 +57,7 @@ def test_the_promise_holds_for_each_class(distortion):
 
 
 def test_a_stated_confidence_holds():
-    everything = np.sort(covering_betas(*population("true")))
+    everything = np.sort(FBeta().covering(*population("true")))
     recalls = [
         np.searchsorted(everything, nd.beta_for_recall(proba, y, 0.9, confidence=0.9), "right")
         / len(everything)
@@ -73,7 +74,7 @@ def test_the_rank_with_confidence_is_the_least_whose_percentile_is_enough(n):
 
 def test_a_covering_beta_is_just_enough_ties_included():
     proba, y = tied_counts(0, 200, 4) / 12, np.arange(200) % 4
-    for row, true, beta in zip(proba, y, covering_betas(proba, y), strict=True):
+    for row, true, beta in zip(proba, y, FBeta().covering(proba, y), strict=True):
         assert nd.predict_sets([row], beta)[0, true]
         assert beta == 0 or not nd.predict_sets([row], min(max(beta - 1e-3, 0), 1e9))[0, true]
 
@@ -86,7 +87,7 @@ def test_repeats_do_not_count_as_more_rows():
 
 def test_a_class_with_no_calibration_rows_joins_every_answer():
     proba, y = population("true", 200)
-    assert nd.class_betas_for_recall(proba[y < 3], y[y < 3], 0.8, classes=[3]).tolist() == [0, 0, 0, math.inf]
+    assert nd.class_betas_for_recall(proba[y < 3], y[y < 3], 0.8, protect=[3]).tolist() == [0, 0, 0, math.inf]
 
 
 @pytest.mark.parametrize("options", [{"recall": 95}, {"recall": 0}, {"confidence": 1}, {"repeat": [0]}])

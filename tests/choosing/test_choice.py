@@ -1,12 +1,10 @@
 import math
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import ndcore as nd
-from ndcore.scoring.resampling import mean_with_interval, share_with_interval
 from tests.exact import tied_counts
 
 
@@ -47,7 +45,7 @@ def test_two_costs_give_the_cheapest_answer(costs, positive):
     order = slice(None, None, 1 if positive == "B" else -1)
     post = table(np.c_[1 - eta, eta][:, order], np.arange(1000) % 2)
     cheapest = np.argmin([eta * costs[0], np.full(1000, costs[2]), (1 - eta) * costs[1]], axis=0)
-    sets = nd.TwoCostNeed(positive, *costs).solve(post).sets(post.proba)[:, order]
+    sets = nd.choose(post, nd.TwoCostNeed(positive, *costs)).decision.sets(post.proba)[:, order]
     np.testing.assert_array_equal(sets, np.c_[cheapest < 2, cheapest > 0])
 
 
@@ -96,27 +94,12 @@ def test_protected_classes_get_floors_and_the_rest_do_not():
 )
 def test_an_impossible_need_says_why(post, need, reason):
     choice = nd.choose(post, need)
-    assert np.isinf(choice.decision.betas).any()
+    assert np.isinf(choice.decision.values).any()
     assert re.search(reason, choice.obstacle)
 
 
 def test_single_answers_may_suffice():
     assert nd.choose(held_out("iris"), nd.RecallNeed(0.8)).decision.beta == 0
-
-
-def test_intervals_match_the_normal_one_and_repeats_do_not_narrow_them():
-    values, rows = np.random.default_rng(0).normal(size=5000), np.arange(5000)
-    once, twice = mean_with_interval(values, rows), mean_with_interval(np.tile(values, 2), np.tile(rows, 2))
-    assert once.high - once.low == pytest.approx(2 * 1.96 / math.sqrt(5000), rel=0.1)
-    assert vars(twice) == pytest.approx(vars(once))
-    assert share_with_interval(np.ones(100), np.arange(100)).low == pytest.approx(0.963, abs=1e-3)
-
-
-def test_groups_widen_an_interval():
-    post = table([[0.9, 0.1]] * 400, np.repeat([0, 0, 0, 1] * 5, 20))
-    by_row = nd.choose(post, nd.CostNeed()).recall
-    by_group = nd.choose(replace(post, groups=np.arange(400) // 20), nd.CostNeed()).recall
-    assert by_group.high - by_group.low > 3 * (by_row.high - by_row.low)
 
 
 def test_merging_classes_adds_their_rows_and_their_probabilities():

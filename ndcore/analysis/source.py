@@ -1,0 +1,59 @@
+"""What an analysis starts from: a table to learn from or a model's probabilities, and where it came from."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from ndcore.data.dataset import Dataset
+from ndcore.data.folds import find_copies, join_groups
+from ndcore.data.reading.dataset import build_dataset
+from ndcore.data.reading.table import Table
+from ndcore.data.reshaping import merge_classes, sample_rows
+from ndcore.posteriors.merging import merge_posteriors
+from ndcore.posteriors.reading import FilePosteriors, PosteriorOptions, build_posteriors
+from ndcore.posteriors.reading_columns import looks_like_probabilities
+from ndcore.posteriors.table import Posteriors
+
+Source: TypeAlias = Dataset | Posteriors
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The public function, ``loader``, that gives the source again from ``name`` and ``options``.
+
+    ``title`` and the labelled ``facts`` are what a report says of it.
+    """
+
+    title: str
+    loader: str
+    name: str
+    options: dict[str, Any] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)
+
+
+def holds_probabilities(table: Table, options: PosteriorOptions) -> bool:
+    """Whether a file holds a model's probabilities, where the user has not said."""
+    return bool(options.match or options.scale) or looks_like_probabilities(table, options)
+
+
+def build_source(table: Table, options: PosteriorOptions, probabilities: bool) -> Dataset | FilePosteriors:
+    return build_posteriors(table, options) if probabilities else build_dataset(table, options)
+
+
+def prepare(
+    source: Source, sample: int | None, seed: int, merge: tuple[tuple[str, ...], ...], grouped: bool
+) -> Source:
+    """The source with its groups switched on or off, sampled, and with its classes merged, in that order."""
+    data = source if grouped else replace(source, groups=None)
+    if isinstance(data, Dataset) and sample:
+        data = sample_rows(data, sample, seed)
+    for names in merge:
+        data = merge_classes(data, names) if isinstance(data, Dataset) else merge_posteriors(data, names)
+    return data
+
+
+def independent_units(data: Dataset) -> Any:
+    """A label for each row, shared by rows that must be held out together; None if every row stands alone."""
+    copies = find_copies(data.X)
+    if data.groups is None:
+        return copies
+    return data.groups.to_numpy() if copies is None else join_groups(data.groups.to_numpy(), copies)

@@ -1,0 +1,305 @@
+"""The analysis: the data, how it is tested, the learner, the need, the decision and the model."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ndcore.analysis.answers import answer_table, held_out_table
+from ndcore.analysis.new_cases import split_cases
+from ndcore.analysis.source import Origin, Source, independent_units, prepare
+from ndcore.analysis.specification import Specification
+from ndcore.arrays import Bools, Floats, Ints
+from ndcore.choosing.choice import Choice, choose
+from ndcore.choosing.needs import RecallNeed
+from ndcore.choosing.obstacles import find_obstacle, merge_advice
+from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
+from ndcore.data.dataset import Dataset
+from ndcore.data.labels import columns_of, encode_labels
+from ndcore.data.reshaping import merged_names
+from ndcore.learners.registry import estimate_seconds
+from ndcore.posteriors.checks import check_proba
+from ndcore.posteriors.cross_validation import Progress, cross_val_posteriors
+from ndcore.posteriors.merging import merge_columns
+from ndcore.posteriors.table import Posteriors
+from ndcore.posteriors.training import aligned_proba, fit_model
+from ndcore.scoring.scores import score_sets
+from ndcore.scoring.sweep import sweep
+from ndcore.sets.base import Rule
+from ndcore.sets.decision import Decision
+from ndcore.sets.rules import find_rule
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call whose result is kept under its ``name`` and ``key``. ``fits`` is how many models it trains."""
+
+    name: str
+    key: Hashable
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    fits: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A piece of work on one table, as ``analyse`` gives it. Each part is computed once, when it is needed.
+
+    Parameters
+    ----------
+    source : Dataset or Posteriors
+        The table or the probabilities, as they were given.
+    specification : Specification
+        The other arguments of ``analyse``.
+
+    Attributes
+    ----------
+    post, decision, model
+        The held-out probabilities, the rule and value in force, and the trained model that answers.
+    choice : Choice or None
+        With a need, what to expect from the decision, with 95% intervals.
+    scores, promised, obstacle
+        The held-out scores, whether the wanted recall is a promise, and why the need cannot be met, if so.
+
+    Examples
+    --------
+    >>> import ndcore as nd
+    >>> work = nd.analyse(nd.load_dataset("iris"), beta=2)
+    >>> print(work.decision, work.revised(beta=0).scores["size"])
+    β = 2 1.0
+    """
+
+    source: Source
+    specification: Specification
+    origin: Origin | None = None
+    source_key: Hashable = None
+    progress: Progress | None = None
+    _results: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"Analysis({self.specification})"
+
+    def run(self, step: Step) -> Any:
+        """The result of a step. The dashboard has its own way to run steps, and nothing else of its own."""
+        if (key := (step.name, step.key)) not in self._results:
+            options = {"progress": self.progress} if step.fits > 1 else {}
+            self._results[key] = step.function(*step.arguments, **options)
+        return self._results[key]
+
+    def revised(self, **changes: Any) -> Self:
+        """The same work with some arguments of ``analyse`` changed. Nothing is trained twice."""
+        if changes.keys() & {"need", "beta", "floors"}:
+            # A need and a β set by hand replace each other, and a guarantee goes with its wanted recall.
+            replaced = {"beta": None, "floors": ()} if changes.get("need") else {"need": None}
+            kept = self.specification.guarantee and isinstance(changes.get("need"), RecallNeed)
+            changes = {**replaced, "guarantee": kept, **changes}
+        return replace(self, specification=replace(self.specification, **changes))
+
+    # The data
+
+    @cached_property
+    def data_key(self) -> Hashable:
+        spec = self.specification
+        return self.source_key, spec.sample and (spec.sample, spec.seed), spec.merge, spec.grouped
+
+    @cached_property
+    def data(self) -> Source:
+        """The source as it is used: sampled, with its classes merged, and with or without its groups."""
+        spec = self.specification
+        if spec.grouped and not spec.sample and not spec.merge:
+            return self.source
+        shaping = (self.source, spec.sample, spec.seed, spec.merge, spec.grouped)
+        return self.run(Step("data", self.data_key, prepare, shaping))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The classes as text, in the order of the columns of ``post``."""
+        return self.run(Step("names", self.data_key, getattr, (self.data, "names")))
+
+    @property
+    def trains(self) -> bool:
+        """Whether there is a table to learn from, and not only a model's probabilities."""
+        return isinstance(self.source, Dataset)
+
+    @property
+    def table(self) -> Dataset:
+        if not isinstance(self.data, Dataset):
+            raise ValueError(
+                "This needs the columns that a model learns from, and there are only probabilities."
+            )
+        return self.data
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.data.y) < len(self.source.y)
+
+    # Testing and training
+
+    @cached_property
+    def _units(self) -> Any:
+        return self.run(Step("units", self.data_key, independent_units, (self.table,)))
+
+    @cached_property
+    def _aside(self) -> Bools | None:
+        """The rows that a guarantee keeps from training, if the table can spare them."""
+        spec = self.specification
+        if not (spec.guarantee and self.trains):
+            return None
+        splitting = (self.table.X, self.table.y, self._units, spec.need, spec.seed)
+        return self.run(Step("aside", (self.data_key, spec.need, spec.seed), keep_aside, splitting))
+
+    @cached_property
+    def testing(self) -> Step:
+        """The step that gives the held-out probabilities."""
+        spec, X, y = self.specification, self.table.X, self.table.y
+        key = (self.data_key, spec.learner, spec.seed)
+        if self._aside is not None:
+            return Step(
+                "testing", key, train_beside, (spec.learner, X, y, self._units, self._aside, spec.seed), 1
+            )
+        arguments = (spec.learner, X, y, spec.folds, spec.repeats, self._units, spec.seed)
+        return Step(
+            "testing",
+            (*key, spec.folds, spec.repeats),
+            cross_val_posteriors,
+            arguments,
+            spec.folds * spec.repeats,
+        )
+
+    def seconds(self, fits: int = 1, rows: int | None = None) -> float:
+        """Roughly how long it takes one core to train this many models on the table, or on that many rows."""
+        n, width = self.table.X.shape
+        return fits * estimate_seconds(self.specification.learner, rows or n, width, len(self.names))
+
+    @property
+    def post_key(self) -> Hashable:
+        """What ``post`` depends on, to keep results that follow from it under."""
+        return self.testing.key if self.trains else (self.data_key, self.specification.held_out)
+
+    @cached_property
+    def post(self) -> Posteriors:
+        """The held-out probabilities that the decision and every figure come from."""
+        if isinstance(self.data, Posteriors):
+            return replace(self.data, held_out=self.specification.held_out or self.data.held_out)
+        return self.run(self.testing) if self._aside is None else self.run(self.testing)[1]
+
+    @cached_property
+    def model(self) -> Any:
+        """The model that answers. It is trained on all rows, unless a guarantee keeps some aside."""
+        spec = self.specification
+        if self._aside is not None:
+            return self.run(self.testing)[0]
+        training = (spec.learner, self.table.X, self.table.y, spec.seed)
+        return self.run(Step("model", (self.data_key, spec.learner, spec.seed), fit_model, training, 1))
+
+    # Deciding
+
+    @property
+    def rule(self) -> Rule:
+        spec = self.specification
+        if spec.ordinal and not self.data.ordered:
+            raise ValueError(
+                "Intervals need ordered classes. Give their order when the file is read, and merge only "
+                "neighbours."
+            )
+        return find_rule(spec.rule, spec.ordinal and len(self.names) > 2)
+
+    @cached_property
+    def decision(self) -> Decision:
+        """The rule and value in force: those that meet the need, or the β that was given."""
+        spec, rule = self.specification, self.rule
+        if isinstance(spec.need, RecallNeed):
+            columns_of(spec.need.protect, self.names)  # A slip in a name need not wait for the training.
+        if spec.need:
+            deciding = (spec.need, rule, spec.guarantee, spec.seed)
+            return self.run(Step("decision", (self.post_key, *deciding), decide, (self.post, *deciding)))
+        columns_of(given := dict(spec.floors), self.names)
+        floors = [given.get(name, 0.0) for name in self.names] if given else None
+        return Decision(spec.beta, floors, rule=rule, classes=self.names)
+
+    @cached_property
+    def choice(self) -> Choice | None:
+        spec = self.specification
+        if spec.need is None:
+            return None
+        asked = (spec.need, self.decision.ordinal, spec.seed, spec.rule, spec.guarantee)
+        return self.run(Step("choice", (self.post_key, *asked), choose, (self.post, *asked)))
+
+    @property
+    def promised(self) -> bool:
+        spec = self.specification
+        return spec.need is not None and is_promise(self.post, spec.need, spec.guarantee)
+
+    @property
+    def obstacle(self) -> str | None:
+        need = self.specification.need
+        return find_obstacle(self.post, need, self.decision) if need else None
+
+    def merging_rare_classes(self) -> Self | None:
+        """The same work with the too rare protected classes merged, and still protected; None if none are."""
+        need = self.specification.need
+        if not isinstance(need, RecallNeed) or not (advice := merge_advice(self.post, need)):
+            return None
+        originals = self.source.names
+        before = merged_names(originals, self.specification.merge)
+        home = {self.names[column]: self.names[columns[0]] for columns in advice for column in columns}
+        members = (
+            pd.Series(originals).groupby([home.get(name, name) for name in before], sort=False).agg(tuple)
+        )
+        merge = [names for names in members if len(names) > 1]
+        protect = merged_names(originals, merge)[np.isin(before, np.array(need.protect))]
+        return self.revised(merge=merge, need=replace(need, protect=tuple(protect)))
+
+    # Results
+
+    @cached_property
+    def sets(self) -> Bools:
+        """The answer to each line of ``post``."""
+        return self.decision.sets(self.post.proba)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return score_sets(self.sets, self.post.y)
+
+    def sweep(self, betas: ArrayLike | None = None) -> pd.DataFrame:
+        """The held-out scores at each β, with the decision's floors or intervals."""
+        return sweep(self.post.proba, self.post.y, betas, self.decision.ordinal, self.decision.floors)
+
+    @property
+    def lines(self) -> Ints:
+        """For each line of ``post``, the number that the user knows its row by, as in a file."""
+        if isinstance(self.data, Dataset) and self.data.lines is not None:
+            return self.data.lines[self.post.row]
+        return getattr(self.post, "lines", self.post.row + 1)
+
+    def answers(self) -> pd.DataFrame:
+        """Every held-out row's answer, beside its true class."""
+        return held_out_table(self.post, self.sets, self.lines)
+
+    def probabilities(self, X: ArrayLike) -> Floats:
+        """The probability of each of ``names`` for new cases: the model's, or the given ones once merged."""
+        if isinstance(self.data, Dataset):
+            return aligned_proba(self.model, X, encode_labels(self.data.y)[0])
+        position = pd.factorize(merged_names(self.source.names, self.specification.merge))[0]
+        return merge_columns(check_proba(X), position)
+
+    def predict(self, new: Any) -> pd.DataFrame:
+        """Answer new cases.
+
+        Parameters
+        ----------
+        new : DataFrame, path, bytes or NewRows
+            The columns that the model learned from, by name, or one column of probabilities for each class.
+
+        Returns
+        -------
+        DataFrame
+            The other columns of ``new``, then the answer, and each class's probability and membership.
+        """
+        X, carried = split_cases(new, self.source)
+        proba = self.probabilities(X)
+        return answer_table(proba, self.decision.sets(proba), self.names, carried)

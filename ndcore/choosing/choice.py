@@ -1,0 +1,114 @@
+"""From a need to a decision, with what to expect from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ndcore.arrays import Bools, Floats, Ints
+from ndcore.choosing.needs import Need, ScoreNeed
+from ndcore.choosing.obstacles import find_obstacle
+from ndcore.choosing.promise import decide
+from ndcore.choosing.uncertainty import Estimate, expected_recall_and_size
+from ndcore.posteriors.table import Posteriors
+from ndcore.scoring.scores import row_outcomes, score_sets
+from ndcore.sets.base import Rule
+from ndcore.sets.decision import Decision
+from ndcore.sets.rules import find_rule
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The ``decision`` that meets a ``need``, and what it gives on the held-out rows.
+
+    ``recall`` and ``size`` have 95% intervals, and ``scores`` a ``deviation`` over the folds. The score that
+    a ``ScoreNeed`` searches by is checked fold by fold, with a value from the other folds. ``low`` and
+    ``high`` are each class's range of β over 95% of resamples. ``obstacle`` says why the need cannot be met,
+    if so.
+    """
+
+    need: Need
+    decision: Decision
+    low: Floats
+    high: Floats
+    recall: Estimate
+    size: Estimate
+    scores: dict[str, float]
+    deviation: dict[str, float]
+    class_hits: Ints
+    class_several: Ints
+    obstacle: str | None
+
+
+def _range(post: Posteriors, need: Need, rule: Rule, guarantee: bool, seed: int) -> list[Decision]:
+    """The decision on bootstrap samples of the rows, or of the groups. A row's repeats stay together."""
+    rng, shuffled = np.random.default_rng(seed), post.shuffled(seed)
+    units, found = pd.factorize(shuffled.units)
+    decisions = []
+    for _ in range(int(np.clip(2e7 / post.proba.size, 20, 200))):
+        times = np.bincount(rng.integers(len(found), size=len(found)), minlength=len(found))
+        sample = shuffled.take(np.repeat(np.arange(len(units)), times[units]))
+        decisions.append(decide(sample, need, rule, guarantee, seed))
+    return decisions
+
+
+def _scores(post: Posteriors, sets: Bools) -> tuple[dict[str, float], dict[str, float]]:
+    """The scores of ``sets``, and their standard deviation over the folds."""
+    split = post.split
+    by_fold = pd.DataFrame(score_sets(sets[split == n], post.y[split == n]) for n in np.unique(split))
+    return score_sets(sets, post.y), by_fold.std(ddof=0).to_dict()
+
+
+def choose(
+    post: Posteriors,
+    need: Need,
+    ordinal: bool = False,
+    seed: int = 0,
+    rule: str = "fbeta",
+    guarantee: bool = False,
+) -> Choice:
+    """Find the decision that meets a need on held-out probabilities, and what to expect from it.
+
+    Parameters
+    ----------
+    post : Posteriors
+        The held-out probabilities.
+    need, ordinal, seed, rule, guarantee
+        As in ``analyse``, which also trains the model that answers.
+
+    Returns
+    -------
+    Choice
+        The ``decision``, its ``recall`` and ``size`` with 95% intervals, its ``scores`` and any ``obstacle``.
+
+    Examples
+    --------
+    >>> import ndcore as nd
+    >>> post = nd.analyse(nd.load_dataset("glass")).post
+    >>> round(choose(post, nd.SizeNeed(1.5)).size.value, 2)
+    1.5
+    """
+    chosen, k = find_rule(rule, ordinal), len(post.classes)
+    decision = decide(post, need, chosen, guarantee, seed)
+    others = _range(post, need, chosen, guarantee, seed) if need.tuned else []
+    values = np.array([np.broadcast_to(other.values, k) for other in (decision, *others)])
+    low, high = np.quantile(values, [0.025, 0.975], axis=0, method="nearest")
+    sets = decision.sets(post.proba)
+    (size, hit), (scores, deviation) = row_outcomes(sets, post.y), _scores(post, sets)
+    if isinstance(need, ScoreNeed):
+        checked = np.empty_like(sets)
+        for rest, own in post.other_folds():
+            checked[own] = need.solve(post.take(rest), chosen).sets(post.proba[own])
+        scores[need.score], deviation[need.score] = (found[need.score] for found in _scores(post, checked))
+    return Choice(
+        need,
+        decision,
+        np.minimum(low, values[0]),
+        np.maximum(high, values[0]),
+        *expected_recall_and_size(post, sets, searched=isinstance(need, ScoreNeed)),
+        scores=scores,
+        deviation=deviation,
+        class_hits=np.bincount(post.y[hit == 1], minlength=k),
+        class_several=np.bincount(post.y[size > 1], minlength=k),
+        obstacle=find_obstacle(post, need, decision),
+    )

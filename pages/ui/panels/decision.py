@@ -1,0 +1,59 @@
+"""The decision in force on a page: its live chart, and what must be said beside it."""
+
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+
+from ndcore.analysis import claims
+from ndcore.analysis.work import Analysis
+from ndcore.plots.stops import slider_key
+from ndcore.scenes.scene import Scene
+from ndcore.sets.beta import format_beta
+from pages.ui.charts.live import live
+from pages.ui.state.need import set_beta
+from pages.ui.state.settings import settings
+from pages.ui.text import say
+
+
+def _note(work: Analysis, scored: bool) -> str:
+    """What else shapes the answers, to show beside the slider."""
+    decision, need, notes = work.decision, work.specification.need, []
+    if decision.ordinal:
+        notes.append("Answers are intervals of neighbouring classes.")
+    if floors := [
+        f"{n} {format_beta(b)}" for n, b in zip(work.names, decision.floors or (), strict=False) if b
+    ]:
+        notes.append(f"Floors under β: {', '.join(floors[:12])}{', …' if floors[12:] else '.'}")
+    if not decision.rule.takes_beta:
+        notes.append(f"Answers use {decision}, which meets your need and is not a β: “{need}”")
+    elif need:
+        notes.append(f"Until you move it, β follows your need: “{need}”")
+    if work.specification.guarantee and work.promised:
+        notes.append("Moving it gives up the guarantee.")
+    if scored and need and need.tuned:
+        notes.append("These figures use the rows that chose β, so they are training scores for that choice.")
+    return " ".join(notes)
+
+
+def decision_chart(
+    name: str, work: Analysis, key: Hashable, build: Callable[[], Scene], scored: bool = True
+) -> None:
+    """Draw a scene of the decision in force. ``key`` says what else it depends on.
+
+    ``scored`` says that its figures come from the analysis's own held-out rows.
+    """
+    decision = work.decision
+    floors = decision.floors or ()
+    with st.container():
+        if not decision.rule.takes_beta:
+            st.button("Bring the β slider back", on_click=set_beta, args=(1.0, ()))
+        with st.container(key=f"decision-{name}"):
+            scene_key, note = (key, slider_key(decision)), _note(work, scored)
+            live(name, scene_key, build, note, decision.beta, lambda beta: set_beta(beta, floors))
+    if any(floors) and not settings().present:
+        st.button("Remove the floors under β", on_click=set_beta, args=(decision.beta, ()))
+
+
+def caveats(work: Analysis) -> None:
+    for caveat in claims.caveats(work, "on the Data page"):
+        say(caveat, "warning")

@@ -1,0 +1,91 @@
+"""An analysis whose steps run as a page needs: shared, in the background, and never unasked if slow."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import streamlit as st
+
+from ndcore.analysis.claims import say_model
+from ndcore.analysis.source import Source
+from ndcore.analysis.work import Analysis, Step
+from ndcore.data.toys import TOYS
+from pages.ui.jobs.pool import CORES, Call
+from pages.ui.jobs.waiting import Unready, background, release, started
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import change
+from pages.ui.state.upload import Upload
+from pages.ui.text import say
+
+SLOW_SECONDS = 90
+SAMPLE_SECONDS = 10
+_SAMPLES = (1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000)
+
+
+def job_of(step: Step) -> tuple[Hashable, Call]:
+    return (step.name, step.key), (f"{step.function.__module__}:{step.function.__name__}", step.arguments)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PageAnalysis(Analysis):
+    """``name`` is the data set's setting. Analyses that one page waits for together each need a ``slot``."""
+
+    name: str
+    upload: Upload | None = None
+    slot: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.origin.title if self.origin else self.name
+
+    @property
+    def row_word(self) -> str:
+        return "Line in the file" if self.upload else "Row"
+
+    @property
+    def toy(self) -> dict[str, Any] | None:
+        """A toy's knobs, while its truth is known."""
+        known = self.name in TOYS and not self.specification.merge and not self.sampled
+        return self.origin.options if self.origin and known else None
+
+    def about(self, source: Source, key: Hashable, slot: str, **changes: Any) -> Self:
+        """The same need or β on another source, for which ``key`` stands."""
+        ordinal = self.specification.ordinal and source.ordered
+        return replace(self.revised(ordinal=ordinal, **changes), source=source, source_key=key, slot=slot)
+
+    def waiting_seconds(self, rows: int | None = None, fits: int | None = None) -> float:
+        """Roughly how long this machine takes to train that many models; by default, those of the test."""
+        fits = fits or self.testing.fits
+        return self.seconds(fits, rows) / min(CORES, fits)
+
+    def run(self, step: Step) -> Any:
+        key, call = job_of(step)
+        if step.fits:
+            self._ask_if_slow(self.slot + step.name, key, step.fits)
+            return background(self.slot + step.name, key, f"Training: {say_model(self)}", call)
+        if step.name == "choice":
+            return background(self.slot + step.name, key, "Choosing β", call, patience=2)
+        return cached(key, lambda: step.function(*step.arguments))
+
+    def _ask_if_slow(self, slot: str, key: Hashable, fits: int) -> None:
+        """Before a job that takes minutes, say so and offer a quicker way."""
+        approved, seconds = st.session_state.setdefault("approved", set()), self.waiting_seconds(fits=fits)
+        if seconds < SLOW_SECONDS or key in approved or started(slot, key):
+            return
+        release(slot)
+        rows = len(self.data.y)
+        took = f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.0f} hours"
+        say(f"{say_model(self)} would take roughly {took} on these {rows:,} rows.", "warning")
+        quick = {name: self.revised(learner=name) for name in ("logistic", "nb")}
+        quickest = min(quick, key=lambda name: max(quick[name].waiting_seconds(fits=fits), SLOW_SECONDS))
+        with st.container(horizontal=True):
+            if quickest != self.specification.learner and not slot.startswith("compare"):
+                label = f"Use {say_model(quick[quickest]).split(',')[0]} instead"
+                st.button(label, f"quicker-{slot}", on_click=change, kwargs={"learner": quickest})
+            if sizes := [size for size in _SAMPLES if size < rows]:
+                fitting = [size for size in sizes if self.waiting_seconds(size, fits) < SAMPLE_SECONDS]
+                size = max(fitting, default=sizes[0])
+                label = f"Use a sample of {size:,} rows"
+                st.button(label, f"sample-{slot}", on_click=change, kwargs={"sample": size})
+            st.button("Train anyway", f"anyway-{slot}", on_click=approved.add, args=(key,))
+        raise Unready
