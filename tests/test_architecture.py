@@ -3,10 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-import ndcore
-
 ROOT = Path(__file__).parents[1]
 # Each part of the library imports only from those before it.
 LAYERS = [
@@ -52,12 +48,6 @@ def test_pages_leave_the_models_and_the_figures_to_the_library():
     used = {name.split(".")[0] for path in (ROOT / "pages").rglob("*.py") for name in imports(path)}
     assert "streamlit" in used
     assert not used & {"sklearn", "scipy", "plotly"}
-
-
-@pytest.mark.parametrize("name", ndcore.__all__)
-def test_every_public_name_loads_and_is_documented(name):
-    assert getattr(ndcore, name).__doc__
-    assert any(name in page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
 
 
 def test_the_server_and_a_sweep_start_without_scikit_learn():

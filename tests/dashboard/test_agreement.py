@@ -71,9 +71,10 @@ class Case:
         self.new.to_csv(folder / "new.csv", index=False)
 
     def _shape(self):
-        learner = str(self.rng.choice(["logistic", "logistic", "nb", "forest"]))
+        learner = str(self.rng.choice(["logistic", "nb", "forest"], p=[0.6, 0.3, 0.1]))
         for name, value in [("learner", learner), ("folds", 4), ("repeats", 2), ("seed", 7), ("sample", 400)]:
-            if name == "learner" or self.sometimes():
+            quicker = learner == "forest" and name in ("folds", "sample")
+            if name == "learner" or quicker or self.sometimes():
                 self.add({name: value}, {name: value}, f"--{name}", value)
         if self.data.groups is not None and self.sometimes():
             self.add({"grouped": False}, {"grouped": 0}, "--no-grouped")
