@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints
+from ndcore.choosing.uncertainty import wilson
 
 
 def region_of(side_scores: Floats) -> Ints:
@@ -43,13 +43,7 @@ class Share:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval; 0 to 1 of no points."""
-        if not self.total:
-            return 0.0, 1.0
-        z = NormalDist().inv_cdf(0.975)
-        centre = self.count + z * z / 2
-        half = z * math.sqrt(self.count * (1 - self.value) + z * z / 4)
-        low, high = ((centre + sign * half) / (self.total + z * z) for sign in (-1, 1))
-        return (low if self.count else 0.0), (high if self.count < self.total else 1.0)
+        return wilson(self.value, self.total) if self.total else (0.0, 1.0)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,21 @@
 """Learners, or files of probabilities, side by side."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ndcore.arrays import Floats
+from ndcore.arrays import Floats, Ints, Labels
+from ndcore.choosing.uncertainty import effective_count, jackknife, model_variance, row_variance, student
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.scores import brier_rows, row_outcomes, score_sets, worth
 from ndcore.sets.fbeta import predict_sets
 from ndcore.study.calibration import brier
+
+# The folds' models share most of their rows, so models of other samples differ more than they do.
+_OTHER_SAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,8 @@ class Lead:
     """The best of several tables, and how it stands against the ``runner_up``.
 
     ``margin`` is its lead, and ``low`` to ``high`` the confidence interval of that. ``close`` names every
-    table whose interval includes 0. ``paired`` says whether the two were compared row by row.
+    table whose interval includes 0. ``paired`` says whether the two were compared row by row. Unless
+    all tables hold the same rows they are not ``comparable``: the interval is NaN, and every rival is close.
     """
 
     best: str
@@ -28,6 +34,7 @@ class Lead:
     high: float
     close: tuple[str, ...]
     paired: bool
+    comparable: bool = True
 
     @property
     def clear(self) -> bool:
@@ -55,55 +62,68 @@ def best_of(
     """Which table is best on ``score``: "brier", or a score of its sets at ``beta`` such as "f1".
 
     The noise comes from the jackknife: leaving out each row, or each group if there are groups, with all of
-    its repeats. It is that of the choice of test rows, for the models as they were trained.
+    its repeats. Tables from cross-validation stand for their learners, so theirs includes that of training.
+    Tables with the same number of each class in another order count as the same rows, but are not paired.
     """
     if len(posts) < 2:
         raise ValueError("A comparison needs at least two tables of probabilities.")
     if not 0 < confidence < 1:
         raise ValueError(f"The confidence is a fraction between 0 and 1, such as 0.95, not {confidence}.")
-    gains = {name: _gains(post, beta, score) for name, post in posts.items()}
-    best, *others = sorted(posts, key=lambda name: -gains[name].mean())
-    leads = {}
-    for other in others:
-        paired = _same_rows(posts[best], posts[other])
-        ours, theirs = _left_out(gains[best], posts[best]), _left_out(gains[other], posts[other])
-        reach = _reach([ours - theirs] if paired else [ours, theirs], confidence)
-        leads[other] = float(gains[best].mean() - gains[other].mean()), reach, paired
-    margin, reach, paired = leads[others[0]]
-    close = tuple(name for name, (lead, noise, _) in leads.items() if lead <= noise + 1e-12)
-    return Lead(best, others[0], margin, margin - reach, margin + reach, close, paired)
+    tables = {name: _scored(post, beta, score) for name, post in posts.items()}
+    best, *others = sorted(tables, key=lambda name: -tables[name].mean)
+    ours, second = tables[best], tables[others[0]]
+    margin = ours.mean - second.mean
+    if not all(ours.holds_rows_of(tables[name]) for name in others):
+        return Lead(best, others[0], margin, math.nan, math.nan, tuple(others), False, comparable=False)
+    reaches = {name: _reach(ours, tables[name], confidence) for name in others}
+    close = tuple(name for name in others if ours.mean - tables[name].mean <= reaches[name] + 1e-12)
+    reach = reaches[others[0]]
+    return Lead(best, others[0], margin, margin - reach, margin + reach, close, ours.pairs_with(second))
 
 
-def _gains(post: Posteriors, beta: float, score: str) -> Floats:
-    """Each line's score, with more always better."""
+@dataclass(frozen=True, eq=False)
+class _Scored:
+    """A table's mean score and its noise, with the number, true class and unit of each of its rows."""
+
+    post: Posteriors
+    mean: float
+    moves: Floats
+    between_models: float
+    rows: Ints
+    truth: Labels
+    units: Ints
+
+    def holds_rows_of(self, other: "_Scored") -> bool:
+        return np.array_equal(np.sort(self.truth), np.sort(other.truth))
+
+    def pairs_with(self, other: "_Scored") -> bool:
+        ours, theirs = (self.rows, self.truth, self.units), (other.rows, other.truth, other.units)
+        return all(map(np.array_equal, ours, theirs))
+
+
+def _gains(post: Posteriors, beta: float, score: str) -> tuple[Floats, Floats]:
+    """Each line's score, with more always better, and the score that its own probabilities forecast."""
     if score == "brier":
-        return -brier_rows(post.proba, post.y)
+        return -brier_rows(post.proba, post.y), (np.square(post.proba).sum(axis=1) - 1) / 2
     if score not in worth(1):
         raise ValueError(f"There is no score named {score!r}. Choose from: brier, {', '.join(worth(1))}.")
-    size, hit = row_outcomes(predict_sets(post.proba, beta), post.y)
-    return hit * worth(size)[score]
+    sets = predict_sets(post.proba, beta)
+    size, hit = row_outcomes(sets, post.y)
+    if_right = worth(size)[score]
+    return hit * if_right, (post.proba * sets).sum(axis=1) * if_right
 
 
-def _same_rows(one: Posteriors, other: Posteriors) -> bool:
-    """Whether both hold the same rows, with the same true classes and groups."""
-
-    def identity(post: Posteriors) -> tuple[np.ndarray, ...]:
-        rows, first = np.unique(post.row, return_index=True)
-        return rows, np.array(post.names)[post.y[first]], post.units[first]
-
-    return all(map(np.array_equal, identity(one), identity(other)))
+def _scored(post: Posteriors, beta: float, score: str) -> _Scored:
+    (gains, forecasts), units = _gains(post, beta, score), post.units
+    rows, first = np.unique(post.row, return_index=True)
+    noise = jackknife(gains, units), _OTHER_SAMPLES * model_variance(forecasts, post, units)
+    return _Scored(post, float(gains.mean()), *noise, rows, np.array(post.names)[post.y[first]], units[first])
 
 
-def _left_out(gains: Floats, post: Posteriors) -> Floats:
-    """The mean without each unit in turn."""
-    units = post.units
-    return (gains.sum() - np.bincount(units, gains)) / np.maximum(len(gains) - np.bincount(units), 1)
-
-
-def _reach(jackknives: list[Floats], confidence: float) -> float:
-    """Half the width of Student's interval for a sum or difference of independent estimates."""
-    from scipy.special import stdtrit  # Not loaded until a comparison is asked for.
-
-    freedom = min(map(len, jackknives)) - 1
-    variance = sum((len(means) - 1) * means.var() for means in jackknives)
-    return float(stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variance)) if freedom else np.inf
+def _reach(one: _Scored, other: _Scored, confidence: float) -> float:
+    """Half the width of Student's interval for the difference of two mean scores."""
+    count = min(effective_count(one.units), effective_count(other.units))
+    moves = one.moves - other.moves if one.pairs_with(other) else np.append(one.moves, other.moves)
+    variance = max(row_variance(moves, one.post), row_variance(moves, other.post))
+    variance += one.between_models + other.between_models
+    return student(count, confidence) * math.sqrt(variance) if count > 1 else math.inf
