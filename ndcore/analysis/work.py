@@ -55,6 +55,8 @@ class Analysis:
         The table or the probabilities, as they were given.
     specification : Specification
         The other arguments of ``analyse``.
+    origin, source_key, progress : optional
+        Where the source came from, a key that stands for it in a cache, and what to tell of each fold.
 
     Attributes
     ----------
@@ -78,7 +80,7 @@ class Analysis:
     origin: Origin | None = None
     source_key: Hashable = None
     progress: Progress | None = None
-    _results: dict[Hashable, Any] = field(default_factory=dict)
+    _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)
 
     def __repr__(self) -> str:
         return f"Analysis({self.specification})"

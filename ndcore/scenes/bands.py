@@ -39,7 +39,7 @@ def band_scene(
     both = counts.sizes[:, 2] / len(post.y)
     with np.errstate(invalid="ignore"):
         error = 1 - counts.hits[:, 1] / counts.sizes[:, 1]
-    cost = "What “both” costs, if the dearer error costs 1, in the reject rule with these same answers."
+    cost = "What “both” costs, if the cheaper error costs 1, in the reject rule with these same answers."
     readouts = [
         Readout("both", "“Both”", "The share of answers that name both classes.", [percent(v) for v in both]),
         Readout(
@@ -48,7 +48,7 @@ def band_scene(
             "The share of single answers that are wrong.",
             [percent(v) for v in error],
         ),
-        Readout("cost", "Reject cost", cost, [f"{min(low, 1 - high):.3f}" for low, high in edges]),
+        Readout("cost", "Reject cost", cost, [f"{max(low, 1 - high):.3f}" for low, high in edges]),
         *score_readouts(counts.scores()),
     ]
     sentences = [

@@ -63,10 +63,10 @@ def binary_band(beta: float = 1.0) -> tuple[float, float]:
 def answer_losses(eta: Floats, low: float, high: float) -> Floats:
     """The expected loss of answering −, both and + when + has probability ``eta``, as three lines.
 
-    They follow from the costs that put the band's edges here, with the dearer error costing 1.
+    They follow from the costs that put the band's edges here, with the cheaper error costing 1.
     """
-    both = min(low, 1 - high)
-    miss, false_alarm = (both / edge if edge > both else 1.0 for edge in (low, 1 - high))
+    both = max(low, 1 - high)
+    miss, false_alarm = (both / max(edge, TIE) if edge < both - TIE else 1.0 for edge in (low, 1 - high))
     return np.array([miss * eta, np.full_like(eta, both), false_alarm * (1 - eta)])
 
 

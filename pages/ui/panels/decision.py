@@ -31,7 +31,7 @@ def _note(work: Analysis, scored: bool) -> str:
     if work.specification.guarantee and work.promised:
         notes.append("Moving it gives up the guarantee.")
     if scored and need and need.tuned:
-        notes.append("These figures use the rows that chose β, so they are training scores for that choice.")
+        notes.append("The scores use the rows that chose β.")
     return " ".join(notes)
 
 
@@ -44,12 +44,10 @@ def decision_chart(
     """
     decision = work.decision
     floors = decision.floors or ()
-    with st.container():
-        if not decision.rule.takes_beta:
-            st.button("Bring the β slider back", on_click=set_beta, args=(1.0, ()))
-        with st.container(key=f"decision-{name}"):
-            scene_key, note = (key, slider_key(decision)), _note(work, scored)
-            live(name, scene_key, build, note, decision.beta, lambda beta: set_beta(beta, floors))
+    if not decision.rule.takes_beta:
+        st.button("Bring the β slider back", on_click=set_beta, args=(1.0, ()))
+    scene_key, note = (key, slider_key(decision)), _note(work, scored)
+    live(name, scene_key, build, note, decision.beta, lambda beta: set_beta(beta, floors))
     if any(floors) and not settings().present:
         st.button("Remove the floors under β", on_click=set_beta, args=(decision.beta, ()))
 
