@@ -72,5 +72,5 @@ def join_groups(groups: Labels, copies: Ints) -> Labels:
     joined, before = pd.Series(codes), None
     while before is None or not joined.equals(before):
         before, joined = joined, joined.groupby(copies).transform("min").groupby(codes).transform("min")
-    swallows = np.bincount(joined).max() > max(len(codes) / 2, np.bincount(codes).max())
+    swallows = np.bincount(joined).max() > max(len(codes) / 2, int(np.bincount(codes).max()))
     return groups if swallows else np.asarray(names)[joined]

@@ -135,7 +135,7 @@ def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) 
     moves = {
         "data.0.x": np.take_along_axis(recall, shown, axis=1),
         "data.1.x": (single_hits / np.maximum(counts, 1))[shown],
-        "data.0.marker.color": [[theme.class_colour(c) for c in stop] for stop in shown],
+        "data.0.marker.color": [[theme.class_colour(c) for c in stop] for stop in shown.tolist()],
         "data.0.hovertext": [
             [f"{full[c]}: {found[c]:,} of {counts[c]:,}" for c in stop]
             for stop, found in zip(shown, hits, strict=True)

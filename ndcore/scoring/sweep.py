@@ -48,8 +48,8 @@ def _tally_block(entries: Floats, right: Bools, y: Ints, k: int, grid: Grid) -> 
     cell = grid.first_above(entries.reshape(-1)[steps])
 
     # taken[g, r, before, after]: rows that have grown from r to r + 1 classes by grid value g
-    taken = np.bincount((cell * depth + rank) * 4 + change, minlength=grid.size * depth * 4)
-    taken = taken.reshape(grid.size, depth, 2, 2).cumsum(axis=0)
+    moves = np.bincount((cell * depth + rank) * 4 + change, minlength=grid.size * depth * 4)
+    taken = moves.reshape(grid.size, depth, 2, 2).cumsum(axis=0)
     now_right, grown = taken[..., 0, 1] + taken[..., 1, 1], taken[..., 0, 0] + taken[..., 1, 0]
     grown += now_right
     sizes, hits = np.zeros((2, grid.size, k + 1), dtype=np.intp)

@@ -131,4 +131,7 @@ def test_an_installed_copy_works_outside_the_checkout(new_visitor, tmp_path, ori
         visitor = new_visitor(installed.url)
         visitor.open()
         expect(visitor.chart("curves").locator(".main-svg").first).to_be_visible()
-        assert str(home) in " ".join(psutil.Process(installed.pid).children()[0].cmdline()[1:])
+        assert any(
+            str(home) in child.exe() + child.cmdline()[0]
+            for child in psutil.Process(installed.pid).children()
+        )

@@ -102,7 +102,8 @@ def test_credal_sets_come_from_the_same_folds():
 def test_brier_and_reliability_equal_scikit_learns():
     post = raised(honest(), 2)
     assert brier(post) == pytest.approx(brier_score_loss(post.y, post.proba) / 2)
-    observed, predicted = calibration_curve(np.eye(4)[post.y].ravel(), post.proba.ravel(), n_bins=10)
+    truth = np.eye(4)[post.y].ravel()
+    observed, predicted = calibration_curve(truth, post.proba.ravel(), n_bins=10, strategy="uniform")
     diagram = reliability(repeated(post, 2))
     np.testing.assert_allclose(diagram[["observed", "predicted"]].T, [observed, predicted])
     assert diagram["count"].sum() == 8000
