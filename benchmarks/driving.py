@@ -19,6 +19,7 @@ APP = (sys.executable, "-m", "ndcore.cli", "app", "--no-browser", "--port")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stProgress"], [data-testid="stSkeleton"], [data-stale="true"]')
+    && [...document.querySelectorAll('[class*=st-key-live-]')].every(c => c.querySelector('[data-chart]'))
     && [...document.querySelectorAll('[data-chart]')]
         .every(c => !c.clientWidth || c.querySelector('.main-svg'))"""
 

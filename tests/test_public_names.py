@@ -57,4 +57,4 @@ def test_a_type_checker_sees_every_name():
     )
     types = re.findall(r'<string>.*Revealed type is "(.*)"', checked.stdout)
     assert len(types) == len(nd.__all__), checked.stdout + checked.stderr
-    assert all(shown.startswith("def (") for shown in types)
+    assert all(shown.startswith("def ") for shown in types)

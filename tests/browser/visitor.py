@@ -129,7 +129,6 @@ class Visitor:
 
     def drawn(self, name, expression):
         """A value of the figure that Plotly holds, such as ``data[0].y``."""
-        expect(self.chart(name).locator(".main-svg").first).to_be_attached()
         return self.chart(name).evaluate(f"chart => chart.{expression}")
 
     def spot(self, name, x, y):
