@@ -3,7 +3,18 @@
 import subprocess
 import sys
 
-NAMES = ("sets", "reading", "regions", "learners", "conformal", "blend", "pages", "interfaces", "load")
+NAMES = (
+    "sets",
+    "reading",
+    "regions",
+    "learners",
+    "conformal",
+    "intervals",
+    "blend",
+    "pages",
+    "interfaces",
+    "load",
+)
 
 for name in sys.argv[1:] or NAMES:
     print(f"## {name}\n", flush=True)

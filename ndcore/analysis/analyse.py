@@ -9,6 +9,7 @@ from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import Need
 from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.posteriors.table import HeldOut
+from ndcore.posteriors.training import seeded_learner
 
 
 def analyse(
@@ -77,6 +78,8 @@ def analyse(
         raise ValueError(
             "Give a Dataset or Posteriors, as from read_dataset, load_dataset or read_posteriors."
         )
+    if not isinstance(learner, str) and hasattr(seeded_learner(learner), "classes_"):
+        raise ValueError("A frozen model cannot be trained on folds. Give its probabilities as Posteriors.")
     work = Analysis(data, Specification(**asked))
     _ = work.decision, work.post  # Bad input is refused here, and not at first use.
     return work

@@ -43,10 +43,10 @@ class Choice:
 def _range(post: Posteriors, need: Need, rule: Rule, guarantee: bool, seed: int) -> list[Decision]:
     """The decision on bootstrap samples of the rows, or of the groups. A row's repeats stay together."""
     rng, shuffled = np.random.default_rng(seed), post.shuffled(seed)
-    units, found = pd.factorize(shuffled.units)
+    count = int((units := shuffled.units).max()) + 1
     decisions = []
     for _ in range(int(np.clip(2e7 / post.proba.size, 20, 200))):
-        times = np.bincount(rng.integers(len(found), size=len(found)), minlength=len(found))
+        times = np.bincount(rng.integers(count, size=count), minlength=count)
         sample = shuffled.take(np.repeat(np.arange(len(units)), times[units]))
         decisions.append(decide(sample, need, rule, guarantee, seed))
     return decisions

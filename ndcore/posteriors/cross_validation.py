@@ -119,7 +119,7 @@ def cross_val_posteriors(
             if cancel and cancel():
                 results.throw(Cancelled())
 
-    untrained &= ~np.isin(classes, getattr(learner, "classes_", []))
+    frozen = hasattr(learner, "classes_")  # Such a model was not trained here, and may have seen any row.
     return Posteriors(
         proba=proba.reshape(-1, len(classes)),
         y=np.tile(codes, repeats),
@@ -129,8 +129,8 @@ def cross_val_posteriors(
         repeat=np.repeat(np.arange(repeats), len(codes)),
         groups=None if groups is None else np.tile(np.asarray(groups), repeats),
         discriminant=None if np.isnan(discriminant).any() else discriminant.ravel(),
-        untrained=tuple(str(label) for label in classes[untrained]),
+        untrained=tuple(str(label) for label in classes[untrained & (not frozen)]),
         seconds=seconds / len(splits),
         ordered=is_ordered(y),
-        held_out="folds",
+        held_out=None if frozen else "folds",
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.order import content_order
@@ -100,7 +101,7 @@ class Posteriors:
     @property
     def units(self) -> Ints:
         """A number for each independent unit: the group if there are any, and else the row."""
-        return np.unique(self.row if self.groups is None else self.groups, return_inverse=True)[1]
+        return pd.factorize(self.row if self.groups is None else self.groups)[0]
 
     def take(self, lines: Ints | Bools) -> Self:
         """The same table with only these lines."""
