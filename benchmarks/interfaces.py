@@ -43,7 +43,7 @@ def library(path: Path) -> Times:
         times[f"`{name}`"] = first if first > 2 else min(first, *best_times(job, rounds=2))
 
     data, start = nd.read_dataset(path), time.perf_counter()
-    post = nd.cross_val_posteriors("logistic", data.X, data.y, repeats=1)
+    post = nd.cross_val_posteriors("logistic", data.X, data.y, folds=5)
     times["`cross_val_posteriors`, 5 folds"] = time.perf_counter() - start
     p, y, X, sets = post.proba, post.y, data.X, nd.predict_sets(post.proba)
     given = path.with_name("given.parquet")
@@ -69,6 +69,7 @@ def library(path: Path) -> Times:
         "beta_for_share": lambda: nd.beta_for_share(p, 0.2),
         "beta_for_score": lambda: nd.beta_for_score(p, y),
         "choose": lambda: nd.choose(post, nd.RecallNeed(0.9)),
+        "analyse": lambda: nd.analyse(data, need=nd.RecallNeed(0.9), folds=5).predict(X),
         "NondeterministicClassifier": lambda: nd.NondeterministicClassifier().fit(X, y).predict_set(X),
         "CalibratedSetClassifier": lambda: nd.CalibratedSetClassifier().fit(X, y).predict_set(X),
         "NaiveCredalClassifier": lambda: nd.NaiveCredalClassifier().fit(X, y).predict_set(X.iloc[:1000]),
@@ -82,8 +83,9 @@ def library(path: Path) -> Times:
 
 def commands(path: Path) -> Times:
     lines = {
-        "sweep": [path, "--repeats", "1"],
-        "predict": [path, path, "--recall", "0.9"],
+        "sweep": [path, "--folds", "5"],
+        "choose": [path, "--folds", "5"],
+        "predict": [path, path, "--recall", "0.9", "--folds", "5"],
         "study": [path, "--learners", "nb", "--folds", "2", "--repeats", "1", "--no-checkpoints"],
     }
     times = {}
@@ -101,7 +103,7 @@ def pages(browser: Browser, path: Path) -> Times:
     with serve() as server, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         page = context.new_page()
         page.set_default_timeout(1_200_000)
-        page.goto(f"{server.url}/data?repeats=1&learners=logistic,nb")
+        page.goto(f"{server.url}/data?folds=5&learners=logistic,nb")
         page.locator("input[type=file]").wait_for(state="attached")
         start = time.perf_counter()
         page.locator("input[type=file]").set_input_files(path)

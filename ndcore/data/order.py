@@ -94,6 +94,8 @@ def content_order(X: Any, y: ArrayLike | None = None, groups: ArrayLike | None =
             raise ValueError(f"X has {len(hashes)} rows, but {name} has {len(column)}.")
     order = np.argsort(hashes)
     if (np.diff(hashes[order]) == 0).any():
+        if groups is not None:  # A row that is a group of its own may be named for its place in the file.
+            further["groups"] = further["groups"].where(further["groups"].duplicated(keep=False))
         order = np.lexsort((*map(_text_numbers, reversed(further.values())), hashes))
     return order
 

@@ -85,7 +85,9 @@ class UncertaintyRegions(TableEstimator):
         values, straight = _numbers(columns, table), self.family == "halfplane"
         # Half-planes in the plane draw no sample and add nothing up, so they take the rows in any order.
         if not straight or values.shape[1] > 2:
-            order = shuffled_rows(values, codes, self.random_state or 0)
+            # Rounded places in the bounding box are the same in any units, and so is their order.
+            places = unit_box(columns, values).encode(values).astype(np.float32)
+            order = shuffled_rows(places, codes, self.random_state or 0)
             values, codes = values[order], codes[order]
         own = np.array([codes == 0, codes == 1]).T
         allowed = [min(self.tolerance, (int(other.sum()) - 1) // 2) for other in own.T[::-1]]

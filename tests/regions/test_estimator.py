@@ -151,8 +151,7 @@ def test_separable_classes_leave_the_gap_uncertain(family):
 
 @every_family
 def test_units_do_not_matter(family):
-    # Samples are drawn by the rows' values. Of this few points, all serve as a kernel's centres.
-    X, y = toy(size=120)
+    X, y = toy()
     unit = np.array([2.0**600, 2.0**-600])
     plain, scaled = (UncertaintyRegions(family, capacity=3).fit(points, y) for points in (X, X * unit))
     np.testing.assert_array_equal(plain.predict_region(PLANE), scaled.predict_region(PLANE * unit))
