@@ -21,7 +21,7 @@ from pages.ui.panels.lesson_panel import follow_lesson_link, lesson_panel
 from pages.ui.panels.sidebar import sidebar
 from pages.ui.state.analysis import job_of
 from pages.ui.state.need import follow_need
-from pages.ui.state.settings import Settings, bound, settings
+from pages.ui.state.settings import Settings, bound, change, settings
 from pages.ui.state.source import find_analysis
 from pages.ui.state.upload import accepted
 from pages.ui.text import section
@@ -54,8 +54,11 @@ vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None
 
 
 def _show(name: str) -> None:
-    if name == "choose" and not settings().sets_beta:
-        follow_need()
+    if name == "choose":
+        # A need is about one data set, so the other pages stay on it and no longer open on their toys.
+        change(dataset=settings().dataset or PAGES[name].opens_on)
+        if not settings().sets_beta:
+            follow_need()
     work = find_analysis(settings().dataset or PAGES[name].opens_on, settings(), accepted())
     if PAGES[name].uses_data and not settings().present:
         with st.sidebar:

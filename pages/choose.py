@@ -27,7 +27,8 @@ def _in_force(work: PageAnalysis) -> None:
     if merged := work.obstacle and work.merging_rare_classes():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Merge the rare classes", on_click=adopt_merge, args=(merged,))
-            say(f"This gives {', '.join(name for name in merged.names if name not in work.names)}.")
+            new = ", ".join(f"“{name}”" for name in merged.names if name not in work.names)
+            say(f"Their rows then count together, as {new}.")
 
 
 def _on_offer(work: PageAnalysis, stated: PageAnalysis) -> None:

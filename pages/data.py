@@ -33,8 +33,13 @@ def _adopt(upload: Upload) -> None:
     """Work on this reading of the file. The pages change over to it only if it succeeded."""
     st.session_state.draft = upload
     if upload.result is not None:
-        st.session_state.upload = upload
-        settings().choose_data(UPLOAD)
+        before, st.session_state.upload = accepted(), upload
+        earlier = (
+            before.result if before and before.file is upload.file and settings().dataset == UPLOAD else None
+        )
+        # What is set for these classes outlives a change to how the other columns are read.
+        if earlier is None or earlier.names != upload.result.names:
+            settings().choose_data(UPLOAD)
 
 
 def _store(**options: Any) -> None:

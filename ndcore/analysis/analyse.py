@@ -9,7 +9,6 @@ from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import Need
 from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.posteriors.table import HeldOut
-from ndcore.posteriors.training import seeded_learner
 
 
 def analyse(
@@ -73,13 +72,11 @@ def analyse(
     >>> analyse(iris, need=nd.RecallNeed(0.95)).predict(iris.X.head(1))["answer"].tolist()
     ['Iris-setosa']
     """
-    asked = {name: value for name, value in locals().items() if name != "data" and value is not None}
+    asked = {name: value for name, value in locals().items() if name != "data"}
     if not isinstance(data, Source):
         raise ValueError(
             "Give a Dataset or Posteriors, as from read_dataset, load_dataset or read_posteriors."
         )
-    if not isinstance(learner, str) and hasattr(seeded_learner(learner), "classes_"):
-        raise ValueError("A frozen model cannot be trained on folds. Give its probabilities as Posteriors.")
-    work = Analysis(data, Specification(**asked))
+    work = Analysis(data, Specification()).revised(**asked)
     _ = work.decision, work.post  # Bad input is refused here, and not at first use.
     return work

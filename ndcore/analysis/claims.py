@@ -2,6 +2,7 @@
 
 from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import RecallNeed
+from ndcore.choosing.recall import rows_needed
 from ndcore.learners.registry import LEARNERS
 
 
@@ -52,35 +53,53 @@ def caveats(work: Analysis, where: str) -> list[str]:
     return said
 
 
+def _say_promise(work: Analysis, need: RecallNeed) -> str:
+    promise = (
+        f"For new rows from the same source, {need.wanted} recall is a promise{need.scope}. It was set on "
+        f"{work.post.n_rows:,} rows that this model never trained on."
+    )
+    if work.data.groups is None:
+        return promise + " Copies of a row count as one case." * (work.post.groups is not None)
+    return (
+        f"{promise} With groups, the promise is for a random row of a random new group. The recall over all "
+        "rows, in which large groups weigh more, is met on these rows too, but is an estimate."
+    )
+
+
+def _why_no_promise(work: Analysis, need: RecallNeed) -> str:
+    post, guarantee = work.post, work.specification.guarantee
+    units = "rows" if work.data.groups is None else "groups"
+    least = f"{rows_needed(need.recall, need.confidence):g} {units}" + " of each protected class" * bool(
+        need.protect
+    )
+    if work.trains and guarantee:
+        return (
+            f"The table is too small for a guarantee, which needs {least} in the quarter that it keeps aside"
+        )
+    if post.held_out == "folds":
+        return "The decision comes from cross-validation"
+    if post.groups is not None and not guarantee:
+        return "The rows of one group are not independent"
+    return f"A promise needs {least}"
+
+
 def say_claim(work: Analysis) -> str:
     """Whether the recall is a promise or an estimate, and why."""
-    spec, need = work.specification, work.specification.need
+    need = work.specification.need
     if not isinstance(need, RecallNeed):
-        return "Any recall shown is an estimate and no promise."
-    post = work.post
-    if work.promised:
-        promise = (
-            f"For new rows from the same source, {need.wanted} recall is a promise{need.scope}. It rests on "
-            f"{post.n_rows:,} rows that this model never trained on."
-        )
-        if work.data.groups is None:
-            return promise + " Copies of a row count as one case." * (post.groups is not None)
-        return (
-            f"{promise} With groups, the promise is for a random row of a random new group. The recall over "
-            "all rows, in which large groups weigh more, is met on these rows too, but is an estimate."
-        )
-    if post.held_out in ("trained", None):
-        known = "was" if post.held_out else "may have been"
-        return f"Nothing is promised: the model {known} trained on these rows."
-    if work.trains and spec.guarantee:
-        reason = "The table is too small to keep enough rows from training"
-    elif post.held_out == "folds":
-        reason = "The decision comes from cross-validation"
-    elif post.groups is not None and not spec.guarantee:
-        reason = "The rows of one group are not independent"
+        claim = "Any recall shown is an estimate and no promise."
+    elif work.post.held_out in ("trained", None):
+        known = "was" if work.post.held_out else "may have been"
+        claim = f"Nothing is promised: the model {known} trained on these rows."
+    elif work.obstacle:
+        claim = f"{need.wanted} recall is reached only by naming a class in every answer."
+    elif work.promised:
+        claim = _say_promise(work, need)
     else:
-        reason = "There are too few independent rows"
-    return f"{reason}, so {need.wanted} recall is an estimate and no promise."
+        claim = f"{_why_no_promise(work, need)}, so {need.wanted} recall{need.cases} is an estimate and no promise."
+    if work.source.groups is not None and work.data.groups is None:
+        claim += " The groups are switched off, so this holds only for groups that are already in the data."
+    return claim
 
 
 def say_in_use(work: Analysis) -> str:

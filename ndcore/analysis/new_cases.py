@@ -7,6 +7,7 @@ import pandas as pd
 
 from ndcore.analysis.source import Source
 from ndcore.data.dataset import Dataset
+from ndcore.data.order import as_frame, is_frame
 from ndcore.data.reading import files
 from ndcore.data.reading.errors import listing
 from ndcore.data.reading.new_rows import NewRows, read_new_rows
@@ -28,13 +29,14 @@ def read_cases(
 
 def split_cases(new: Any, source: Source) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The columns to answer from, and the others, which are carried along."""
-    wanted = list(source.X.columns) if isinstance(source, Dataset) else source.names
+    wanted = list(as_frame(source.X).columns) if isinstance(source, Dataset) else source.names
     if isinstance(new, np.ndarray | list):
-        new = pd.DataFrame(new, columns=wanted)
-    if not hasattr(new, "columns"):
+        new = pd.DataFrame(new)
+        new = new.set_axis(wanted, axis=1) if list(new.columns) == list(range(len(wanted))) else new
+    if not is_frame(new):
         rows = new if isinstance(new, NewRows) else read_cases(new, source)
         return rows.X, rows.carried
-    frame = new if isinstance(new, pd.DataFrame) else new.to_pandas()
+    frame = as_frame(new)
     if isinstance(source, FilePosteriors) and set(match := source.report.match) <= set(frame.columns):
         values, rows_from_1 = frame[list(match)].to_numpy(float), np.arange(1, len(frame) + 1)
         proba = arrange(values, match, wanted, source.report.scale, rows_from_1)

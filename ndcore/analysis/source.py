@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from ndcore.data.dataset import Dataset
 from ndcore.data.folds import find_copies, join_groups
 from ndcore.data.reading.dataset import build_dataset
@@ -46,9 +48,9 @@ def prepare(
     data = source if grouped else replace(source, groups=None)
     if isinstance(data, Dataset) and sample:
         data = sample_rows(data, sample, seed)
-    for names in merge:
-        data = merge_classes(data, names) if isinstance(data, Dataset) else merge_posteriors(data, names)
-    return data
+    if not merge:
+        return data
+    return merge_classes(data, *merge) if isinstance(data, Dataset) else merge_posteriors(data, *merge)
 
 
 def independent_units(data: Dataset) -> Any:
@@ -56,4 +58,4 @@ def independent_units(data: Dataset) -> Any:
     copies = find_copies(data.X)
     if data.groups is None:
         return copies
-    return data.groups.to_numpy() if copies is None else join_groups(data.groups.to_numpy(), copies)
+    return np.asarray(data.groups) if copies is None else join_groups(np.asarray(data.groups), copies)

@@ -1,11 +1,15 @@
 """All that is asked of an analysis."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
+
+import numpy as np
 
 from ndcore.choosing.needs import Need, RecallNeed
 from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.posteriors.table import HeldOut
+from ndcore.posteriors.training import check_learner
 from ndcore.sets.beta import check_beta
 from ndcore.sets.rules import find_rule
 
@@ -30,12 +34,24 @@ class Specification:
     held_out: HeldOut | None = None
 
     def __post_init__(self) -> None:
-        nested = all(isinstance(names, list | tuple) for names in self.merge)
+        merge = self.merge or ()
+        floors: Any = self.floors or {}
+        if np.ndim(check_beta(1 if self.beta is None else self.beta)) or not (
+            isinstance(floors, Mapping) or np.ndim(floors) == 2
+        ):
+            raise ValueError("β is one number, and floors give a class's least β by name, as {'opel': 3}.")
+        nested = all(isinstance(names, list | tuple) for names in merge)
         vars(self).update(
             beta=None if self.beta is None else float(check_beta(self.beta)),
-            floors=tuple((str(name), float(check_beta(b))) for name, b in dict(self.floors).items()),
-            merge=tuple(tuple(map(str, names)) for names in (self.merge if nested else [self.merge])),
+            floors=tuple((str(name), float(check_beta(beta))) for name, beta in dict(floors).items()),
+            merge=tuple(tuple(map(str, names)) for names in (merge if nested else [merge])),
         )
+        for name, least in (("folds", 2), ("repeats", 1), ("seed", 0), ("sample", 0)):
+            value = getattr(self, name)
+            if (name, value) != ("sample", None) and not (
+                isinstance(value, int | np.integer) and value >= least
+            ):
+                raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
         if not isinstance(self.need, Need | None):
             raise ValueError(f"The need must be one such as RecallNeed(0.95), not {self.need!r}.")
         if self.need and (self.beta is not None or self.floors):
@@ -46,3 +62,14 @@ class Specification:
             raise ValueError("Only a wanted recall can be guaranteed.")
         if self.held_out not in (None, *get_args(HeldOut)):
             raise ValueError(f"held_out is one of {', '.join(get_args(HeldOut))}, not {self.held_out!r}.")
+
+
+def own_learner(learner: Any) -> Any:
+    """A name, or a copy of a classifier that later changes to the caller's cannot reach."""
+    if isinstance(learner, str):
+        return learner
+    from sklearn.base import clone
+
+    if hasattr(copy := clone(check_learner(learner)), "classes_"):
+        raise ValueError("A frozen model cannot be trained on folds. Give its probabilities as Posteriors.")
+    return copy

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ndcore.analysis.answers import answer_table, held_out_table
 from ndcore.analysis.new_cases import split_cases
 from ndcore.analysis.source import Origin, Source, independent_units, prepare
-from ndcore.analysis.specification import Specification
+from ndcore.analysis.specification import Specification, own_learner
 from ndcore.arrays import Bools, Floats, Ints
 from ndcore.choosing.choice import Choice, choose
 from ndcore.choosing.needs import RecallNeed
@@ -20,7 +19,7 @@ from ndcore.choosing.obstacles import find_obstacle, merge_advice
 from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import columns_of, encode_labels
-from ndcore.data.reshaping import merged_names
+from ndcore.data.reshaping import merged_classes
 from ndcore.learners.registry import estimate_seconds
 from ndcore.posteriors.checks import check_proba
 from ndcore.posteriors.cross_validation import Progress, cross_val_posteriors
@@ -99,6 +98,8 @@ class Analysis:
             replaced = {"beta": None, "floors": ()} if changes.get("need") else {"need": None}
             kept = self.specification.guarantee and isinstance(changes.get("need"), RecallNeed)
             changes = {**replaced, "guarantee": kept, **changes}
+        if "learner" in changes:
+            changes["learner"] = own_learner(changes["learner"])
         return replace(self, specification=replace(self.specification, **changes))
 
     # The data
@@ -246,15 +247,14 @@ class Analysis:
         need = self.specification.need
         if not isinstance(need, RecallNeed) or not (advice := merge_advice(self.post, need)):
             return None
-        originals = self.source.names
-        before = merged_names(originals, self.specification.merge)
+        originals = pd.Series(self.source.names)
+        position, names = merged_classes(self.source.names, self.specification.merge)
         home = {self.names[column]: self.names[columns[0]] for columns in advice for column in columns}
-        members = (
-            pd.Series(originals).groupby([home.get(name, name) for name in before], sort=False).agg(tuple)
-        )
-        merge = [names for names in members if len(names) > 1]
-        protect = merged_names(originals, merge)[np.isin(before, np.array(need.protect))]
-        return self.revised(merge=merge, need=replace(need, protect=tuple(protect)))
+        members = originals.groupby([home.get(name, name) for name in names[position]], sort=False).agg(tuple)
+        merge = [joined for joined in members if len(joined) > 1]
+        protected = [name in need.protect for name in names[position]]
+        position, names = merged_classes(self.source.names, merge)
+        return self.revised(merge=merge, need=replace(need, protect=tuple(names[position[protected]])))
 
     # Results
 
@@ -286,7 +286,7 @@ class Analysis:
         """The probability of each of ``names`` for new cases: the model's, or the given ones once merged."""
         if isinstance(self.data, Dataset):
             return aligned_proba(self.model, X, encode_labels(self.data.y)[0])
-        position = pd.factorize(merged_names(self.source.names, self.specification.merge))[0]
+        position = merged_classes(self.source.names, self.specification.merge)[0]
         return merge_columns(check_proba(X), position)
 
     def predict(self, new: Any) -> pd.DataFrame:

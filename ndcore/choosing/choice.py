@@ -88,6 +88,8 @@ def choose(
     >>> round(choose(post, nd.SizeNeed(1.5)).size.value, 2)
     1.5
     """
+    if not isinstance(need, Need):
+        raise ValueError(f"The need must be one such as RecallNeed(0.95), not {need!r}.")
     chosen, k = find_rule(rule, ordinal), len(post.classes)
     decision = decide(post, need, chosen, guarantee, seed)
     others = _range(post, need, chosen, guarantee, seed) if need.tuned else []
@@ -100,12 +102,16 @@ def choose(
         for rest, own in post.other_folds():
             checked[own] = need.solve(post.take(rest), chosen).sets(post.proba[own])
         scores[need.score], deviation[need.score] = (found[need.score] for found in _scores(post, checked))
+    recall, mean_size = expected_recall_and_size(post, sets, searched=isinstance(need, ScoreNeed))
+    if np.isinf(decision.values).all():  # Every class, whatever the rows.
+        recall, mean_size = Estimate(1.0, 1.0, 1.0), Estimate(float(k), float(k), float(k))
     return Choice(
         need,
         decision,
         np.minimum(low, values[0]),
         np.maximum(high, values[0]),
-        *expected_recall_and_size(post, sets, searched=isinstance(need, ScoreNeed)),
+        recall,
+        mean_size,
         scores=scores,
         deviation=deviation,
         class_hits=np.bincount(post.y[hit == 1], minlength=k),

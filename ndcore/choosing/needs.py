@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from ndcore.choosing.budget import value_for_share, value_for_size
 from ndcore.choosing.recall import class_values, conformal_value, rows_needed
 from ndcore.choosing.search import value_for_score
@@ -47,7 +49,7 @@ class RecallNeed(Need):
     protect: tuple[object, ...] = ()
 
     def __post_init__(self) -> None:
-        names = [self.protect] if isinstance(self.protect, str) else self.protect
+        names = () if self.protect is None else np.ravel(np.array(self.protect, dtype=object))
         object.__setattr__(self, "protect", tuple(dict.fromkeys(map(str, names))))
         rows_needed(self.recall, self.confidence)
 
@@ -59,10 +61,13 @@ class RecallNeed(Need):
         return f"{100 * self.recall:g}%"
 
     @property
+    def cases(self) -> str:
+        return f" for each of {', '.join(map(str, self.protect))}" if self.protect else ""
+
+    @property
     def scope(self) -> str:
         """For which cases and how surely, as the end of a sentence."""
-        cases = f" for each of {', '.join(map(str, self.protect))}" if self.protect else ""
-        return cases + (
+        return self.cases + (
             f", with {100 * self.confidence:g}% confidence" if self.confidence else ", on average"
         )
 

@@ -23,13 +23,17 @@ def find_obstacle(post: Posteriors, need: Need | None, decision: Decision) -> st
     if need.recall == 1:
         return "No number of rows can promise 100%, short of naming every class. Ask for a little less."
     if rare := _too_rare(post, need):
-        counts = ", ".join(f"{post.classes[c]} has {post.counts[c] // post.repeats}" for c in rare[:8])
+        counts = ", ".join(f"“{post.classes[c]}” has {post.counts[c] // post.repeats}" for c in rare[:8])
         return (
             f"A class needs {least} rows to support {need.wanted}, and {counts}{', …' * (len(rare) > 8)}. "
             "Such a class joins every answer. Add rows, merge rare classes, or ask for less."
         )
     if post.n_rows < least:
         return f"{post.n_rows} rows are too few for {need.wanted}: {least} rows are the least that could do."
+    if not decision.rule.takes_beta:
+        return (
+            f"The rule “{decision.rule.title}” reaches {need.wanted} only by naming every class. Try another."
+        )
     lost = np.isinf(np.broadcast_to(decision.values, len(post.classes)))[post.y]
     zero = np.mean(post.proba[np.arange(len(post.y)), post.y][lost] < 1e-12)
     return (

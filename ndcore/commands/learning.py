@@ -72,7 +72,7 @@ def stated_need(args: argparse.Namespace) -> "Need | None":
 
     if args.recall is None and (args.confidence is not None or args.protect or args.guarantee):
         raise ValueError("--confidence, --protect and --guarantee go with --recall.")
-    if (args.costs or args.detect) and len(args.costs or ()) != (3 if args.detect else 2):
+    if (args.costs is not None or args.detect) and len(args.costs or ()) != (3 if args.detect else 2):
         raise ValueError("Give --costs WRONG,PAIR, or --costs MISS,FALSE_ALARM,REFERRAL with --detect CLASS.")
     if args.costs:
         try:

@@ -67,10 +67,14 @@ def find_copies(X: pd.DataFrame) -> Ints | None:
 
 
 def join_groups(groups: Labels, copies: Ints) -> Labels:
-    """The groups, with those that share a copy as one, unless that one would swallow the table."""
+    """The groups, with those that share a copy as one.
+
+    If that would put over half of the rows in one, the groups stay apart, and a row's copies join its group.
+    """
     codes, names = pd.factorize(groups, sort=True, use_na_sentinel=False)
     joined, before = pd.Series(codes), None
     while before is None or not joined.equals(before):
         before, joined = joined, joined.groupby(copies).transform("min").groupby(codes).transform("min")
-    swallows = np.bincount(joined).max() > max(len(codes) / 2, int(np.bincount(codes).max()))
-    return groups if swallows else np.asarray(names)[joined]
+    if np.bincount(joined).max() > max(len(codes) / 2, int(np.bincount(codes).max())):
+        joined = pd.Series(codes).groupby(copies).transform("min")
+    return np.asarray(names)[joined]

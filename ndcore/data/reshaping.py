@@ -13,37 +13,28 @@ from ndcore.data.order import content_order
 from ndcore.data.samples import rank_in_class
 
 
-def merged_labels(classes: Labels | Sequence[str], names: Sequence[object]) -> tuple[list[str], Ints, bool]:
-    """The classes once ``names`` are one, each old class's new position, and whether they were neighbours."""
-    labels = np.array([str(label) for label in classes], dtype=object)
-    joined = sorted(set(columns_of(names, list(labels))))
-    if not 2 <= len(joined) < len(labels):
-        raise ValueError(f"Merge two or more classes, but not all, of: {', '.join(labels[:20])}.")
-    if (merged := MERGED.join(labels[joined])) in labels:
-        raise ValueError(f"There is already a class named {merged!r}. Rename it, or merge it too.")
-    labels[joined] = merged
-    position, kept = pd.factorize(labels)
-    return list(kept), position, joined[-1] - joined[0] < len(joined)
-
-
-def merged_names(classes: Sequence[str], merges: Sequence[Sequence[str]]) -> Labels:
-    """The name that each class goes by once each list in ``merges`` is one class."""
-    position: Ints = np.arange(len(classes))
+def merged_classes(classes: Sequence[str], merges: Sequence[Sequence[object]]) -> tuple[Ints, Labels]:
+    """Each class's new position once each list in ``merges`` is one class, and the new classes' names."""
+    labels = np.array(classes, dtype=object)
     for names in merges:
-        classes, moved, _ = merged_labels(classes, names)
-        position = moved[position]
-    return np.array(classes, dtype=object)[position]
+        joined = sorted(set(columns_of(names, list(labels))))
+        if not 2 <= len(joined) < len(classes) or len(joined) != np.isin(labels, labels[joined]).sum():
+            raise ValueError(f"Merge two or more classes, but not all, of: {', '.join(classes[:20])}.")
+        if (merged := MERGED.join(labels[joined])) in labels:
+            raise ValueError(f"There is already a class named {merged!r}. Rename it, or merge it too.")
+        labels[joined] = merged
+    return pd.factorize(labels)
 
 
-def merge_classes(data: Dataset, names: Sequence[object]) -> Dataset:
+def merge_classes(data: Dataset, names: Sequence[object], *more: Sequence[object]) -> Dataset:
     """Make one class, named "a + b", of several.
 
     Parameters
     ----------
     data : Dataset
         The table.
-    names : list
-        The classes to merge. Ordered classes keep their order only if these are neighbours.
+    names, *more : list
+        The classes to merge, in one list or several. Only merging neighbours keeps an order.
 
     Returns
     -------
@@ -56,9 +47,9 @@ def merge_classes(data: Dataset, names: Sequence[object]) -> Dataset:
     >>> sorted(set(merge_classes(load_dataset("vehicle"), ["opel", "saab"]).y))
     ['bus', 'opel + saab', 'van']
     """
-    classes, codes = encode_labels(data.y)
-    kept, position, neighbours = merged_labels(classes, names)
-    labels = pd.Categorical.from_codes(position[codes], kept, ordered=data.ordered and neighbours)
+    position, kept = merged_classes(data.names, [names, *more])
+    ordered = data.ordered and bool((np.diff(position) >= 0).all())
+    labels = pd.Categorical.from_codes(position[encode_labels(data.y)[1]], kept, ordered=ordered)
     return replace(data, y=pd.Series(labels, data.y.index, name=data.y.name))
 
 

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ndcore.arrays import Floats, Labels
 from ndcore.learners.registry import make_learner
-from ndcore.posteriors.training import aligned_proba, known_classes
+from ndcore.posteriors.training import aligned_proba, check_learner, known_classes
 
 
 class SetClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
@@ -26,7 +26,7 @@ class SetClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     learner_: Any
 
     def _new_learner(self) -> Any:
-        return make_learner() if self.learner is None else clone(self.learner)
+        return make_learner() if self.learner is None else clone(check_learner(self.learner))
 
     def _read_labels(self, y: ArrayLike) -> Labels:
         """Note the classes, and give ``y`` as a plain array."""

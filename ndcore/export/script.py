@@ -3,6 +3,8 @@
 from dataclasses import fields
 from typing import Any
 
+import numpy as np
+
 from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import Need
 
@@ -27,11 +29,13 @@ def _literal(value: Any) -> str:
         return f"nd.{type(value).__name__}({', '.join(_keywords(vars(value)))})"
     if isinstance(value, tuple):
         return f"({', '.join(map(_literal, value))}{',' * (len(value) == 1)})"
+    value = value.item() if isinstance(value, np.generic) else value
     return 'float("inf")' if value == float("inf") else repr(value)
 
 
 def _keywords(values: dict[str, Any]) -> list[str]:
-    return [f"{name}={_literal(value)}" for name, value in values.items() if value not in (None, ())]
+    written = {name: _literal(value) for name, value in values.items()}
+    return [f"{name}={text}" for name, text in written.items() if text not in ("None", "()")]
 
 
 def write_script(work: Analysis) -> str:

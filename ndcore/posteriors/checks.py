@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ndcore.arrays import Floats, Ints
-from ndcore.data.labels import columns_of
+from ndcore.arrays import Floats, Ints, Labels
 
 
 def sum_tolerance(k: int) -> float:
@@ -68,26 +67,43 @@ def column_names(table: object) -> list[str] | None:
     return [str(name) for name in table.columns] if hasattr(table, "columns") else None
 
 
+def _named_columns(labels: Labels, names: Sequence[object]) -> Ints | None:
+    """The column that each label names, or None if one names none. 1, 1.0, "1" and True are the same."""
+    codes, found = pd.factorize(labels, use_na_sentinel=False)
+    for spell in (str, lambda label: pd.to_numeric(label, errors="coerce") * 1.0):
+        column = {spell(name): position for position, name in enumerate(names)}
+        if all(spell(label) in column for label in found):
+            return np.array([column[spell(label)] for label in found])[codes]
+    return None
+
+
 def check_truth(y: ArrayLike, table: ArrayLike, classes: Sequence[object] | None = None) -> Ints:
     """The column of ``table`` that is each row's true class.
 
     ``y`` holds labels if ``classes`` are given, or if the table is a frame with a column named for each of
-    its values. Otherwise it holds column numbers.
+    its values. Otherwise it holds column numbers. An array that could be either is refused.
     """
-    truth, (n, k) = np.asarray(y), np.shape(table)
+    truth, (n, k), names = np.asarray(y), np.shape(table), column_names(table)
     if truth.shape != (n,):
         raise ValueError(f"y needs one value for each of the {n} rows, but its shape is {truth.shape}.")
     if n == 0:
         raise ValueError("There are no rows to score.")
-    if names := column_names(table) if classes is None else [str(label) for label in classes]:
-        if len(names) != k:
-            raise ValueError(f"There are {len(names)} classes for {k} columns.")
-        codes, labels = pd.factorize(truth, use_na_sentinel=False)
-        if classes is not None or set(map(str, labels)) <= set(names):
-            return np.array(columns_of(labels, names))[codes]
+    if classes is not None:
+        order = names if names and set(names) == set(map(str, classes)) else classes
+        if len(order) != k or (named := _named_columns(truth, order)) is None:
+            raise ValueError(f"classes must name each of the {k} columns, and every label in y.")
+        return named
     whole = truth.dtype.kind in "iub" or (truth.dtype.kind == "f" and (truth == np.round(truth)).all())
+    numbers, labelled = whole and 0 <= truth.min() <= truth.max() < k, isinstance(y, pd.Series)
+    if names and (named := _named_columns(truth, names)) is not None:
+        if numbers and not labelled and (named != truth).any():
+            raise ValueError(
+                "y could hold labels or column numbers. Give labels as a pandas Series, or give column "
+                "numbers beside an array instead of a DataFrame."
+            )
+        return named
     # A column of a user's table holds labels, and labels from 1 would pass for the wrong columns.
-    if not whole or truth.min() < 0 or truth.max() >= k or (isinstance(y, pd.Series) and truth.min() > 0):
+    if not numbers or (labelled and truth.min() > 0):
         raise ValueError(
             f"y must give each row's true class as a column number from 0 to {k - 1}, as Posteriors.y does. "
             "To give labels instead, pass a DataFrame whose columns are named for the classes."

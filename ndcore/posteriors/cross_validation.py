@@ -13,7 +13,7 @@ from ndcore.data.folds import FOLDS, REPEATS, assign_folds
 from ndcore.data.labels import is_ordered
 from ndcore.data.order import content_order, take_rows
 from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import aligned_proba, known_classes, seeded_learner
+from ndcore.posteriors.training import aligned_proba, check_learner, known_classes, seeded_learner
 
 Progress = Callable[[int, int], None]
 
@@ -89,11 +89,7 @@ def cross_val_posteriors(
     """
     from joblib import Parallel, delayed
 
-    learner = seeded_learner(learner, seed)
-    if not hasattr(learner, "predict_proba"):
-        raise ValueError(
-            "The learner must be a classifier with predict_proba, such as make_learner('logistic')."
-        )
+    learner = seeded_learner(check_learner(learner), seed)
     classes, codes = known_classes(learner, y)
     order = content_order(X, y, groups)
     if len(classes) < 2:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from ndcore.arrays import Floats, Ints
-from ndcore.data.reshaping import merged_labels
+from ndcore.data.reshaping import merged_classes
 from ndcore.posteriors.table import Posteriors
 
 P = TypeVar("P", bound=Posteriors)
@@ -21,15 +21,15 @@ def merge_columns(proba: Floats, position: Ints) -> Floats:
     return merged
 
 
-def merge_posteriors(post: P, names: Sequence[object]) -> P:
+def merge_posteriors(post: P, names: Sequence[object], *more: Sequence[object]) -> P:
     """Make one class, named "a + b", of several, by adding up their probabilities.
 
     Parameters
     ----------
     post : Posteriors
         The held-out probabilities.
-    names : list
-        The classes to merge. Ordered classes keep their order only if these are neighbours.
+    names, *more : list
+        The classes to merge, in one list or several. Only merging neighbours keeps an order.
 
     Returns
     -------
@@ -43,11 +43,6 @@ def merge_posteriors(post: P, names: Sequence[object]) -> P:
     >>> merge_posteriors(post, ["a", "c"]).proba[0].tolist()
     [0.75, 0.25]
     """
-    kept, position, neighbours = merged_labels(post.classes, names)
-    return replace(
-        post,
-        proba=merge_columns(post.proba, position),
-        y=position[post.y],
-        classes=np.array(kept, dtype=object),
-        ordered=post.ordered and neighbours,
-    )
+    position, kept = merged_classes(post.names, [names, *more])
+    proba, ordered = merge_columns(post.proba, position), post.ordered and (np.diff(position) >= 0).all()
+    return replace(post, proba=proba, y=position[post.y], classes=kept, ordered=bool(ordered))

@@ -6,9 +6,10 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.util import hash_array
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
-from ndcore.data.order import content_order
+from ndcore.data.order import row_hashes
 
 HeldOut: TypeAlias = Literal["folds", "unseen", "trained"]
 _PER_ROW = {"per_row": True}
@@ -60,6 +61,11 @@ class Posteriors:
     ordered: bool = False
     held_out: HeldOut | None = None
 
+    def __post_init__(self) -> None:
+        y = np.asarray(self.y)
+        if y.dtype.kind not in "iu" or (y.size and not 0 <= y.min() <= y.max() < len(self.classes)):
+            raise ValueError(f"y must hold column numbers from 0 to {len(self.classes) - 1}, not labels.")
+
     @property
     def names(self) -> list[str]:
         """The classes as text."""
@@ -110,8 +116,10 @@ class Posteriors:
 
     def shuffled(self, seed: int = 0) -> Self:
         """The lines in a random order that does not depend on how the data was sorted."""
+        lines, units = hash_array(row_hashes(self.proba) + self.y.astype(np.uint64)), self.units
+        np.add.at(whole := np.zeros_like(lines), units, hash_array(lines + self.repeat.astype(np.uint64)))
         return self.take(
-            np.random.default_rng(seed).permutation(content_order(self.proba, self.y, self.groups))
+            np.random.default_rng(seed).permutation(np.lexsort((self.repeat, lines, whole[units])))
         )
 
     def other_folds(self) -> Iterator[tuple[Ints, Ints]]:

@@ -12,6 +12,13 @@ from ndcore.data.order import content_order, take_rows
 from ndcore.learners.registry import make_learner
 
 
+def check_learner(learner: Any) -> Any:
+    """The learner, provided that it is a name or can give probabilities."""
+    if isinstance(learner, type) or not (isinstance(learner, str) or hasattr(learner, "predict_proba")):
+        raise ValueError(f"The learner must be a name, or a classifier with predict_proba, not {learner!r}.")
+    return learner
+
+
 def seeded_learner(learner: Any, seed: int = 0) -> Any:
     """A new learner, from a name or as a clone, whose unset random states are ``seed``."""
     from sklearn.base import clone  # The dashboard's server names these functions, but starts without it.

@@ -42,7 +42,7 @@ def say_choice(choice: Choice, post: Posteriors) -> str:
         opening = "Single answers already suffice: β = 0."
     elif decision.floors:
         raised = np.flatnonzero(decision.floors)
-        own = [f"{post.names[c]} {_with_range(decision, choice, c)}" for c in raised[:3]]
+        own = [f"“{post.names[c]}” {_with_range(decision, choice, c)}" for c in raised[:3].tolist()]
         opening = f"This takes a β for each class: {', '.join(own)}{', …' if len(raised) > 3 else '.'}"
     else:
         opening = f"This takes β = {_with_range(decision, choice, 0)}."

@@ -34,7 +34,7 @@ def say_best(posts: Mapping[str, Posteriors]) -> str:
     )
     return (
         f"{lead.best} has the best F1 at β = 1, {100 * lead.margin:.1f} points above {lead.runner_up} "
-        f"({100 * lead.low:+.1f} to {100 * lead.high:+.1f}), and its lead is {verdict}."
+        f"({100 * max(lead.low, -1):+.1f} to {100 * min(lead.high, 1):+.1f}), and its lead is {verdict}."
     )
 
 

@@ -82,8 +82,9 @@ def row_scene(p: Floats, names: list[str], decision: Decision, live: bool = Fals
     mass, sets = answers @ p, answers[sizes - 1]
     losses = np.array([expected_losses(mass, beta) for beta in stops])
     charts = [probability_chart(p, names, sets, decision.ordinal), _loss_chart(losses, sizes.tolist())]
+    floors = ", with your floors," * bool(decision.floors)
     sentences = [
-        f"At β = {format_beta(beta)} the answer is “{say_set(members, names, most=MOST)}”. "
+        f"At β = {format_beta(beta)}{floors} the answer is “{say_set(members, names, most=MOST)}”. "
         f"By these probabilities it holds the true class {percent(mass[size - 1])} of the time."
         for beta, members, size in zip(stops, sets, sizes, strict=True)
     ]
@@ -107,7 +108,7 @@ def entry_table(p: Floats, names: list[str], decision: Decision) -> pd.DataFrame
         {
             "Class": [names[c] for c in order],
             "Probability": [percent(value) for value in p[order]],
-            "Running sum": [percent(value) for value in p[order].cumsum()],
+            "Running sum": [percent(value) for value in p[order].cumsum().tolist()],
             "Joins the set": [joins(c) for c in order],
         }
     )

@@ -33,7 +33,7 @@ class Decision:
     rule, value : str and float, optional
         Any rule by name, and its value, in place of ``beta``, ``ordinal`` and ``band``.
     classes : list, optional
-        The class of each column. With them, a DataFrame's columns are matched by name.
+        The class of each column. With them, a DataFrame whose columns are in another order is refused.
 
     Examples
     --------
@@ -58,10 +58,12 @@ class Decision:
         value: float = 1.0,
         classes: Sequence[object] | None = None,
     ) -> None:
-        if not isinstance(rule, Rule):
-            rule = Band(*band) if band else find_rule(rule or FBeta.name, ordinal)
+        if band or ordinal or not isinstance(rule, Rule):
+            rule = Band(*band) if band else find_rule(rule if isinstance(rule, str) else FBeta.name, ordinal)
         value = value if beta is None else beta
-        rule.limit(value)
+        if np.isnan(rule.limit(value)) or (band and not 0 <= band[0] <= band[1] <= 1):
+            raise ValueError("A rule's value must be a number, and a band's edges must rise from 0 to 1.")
+        check_floors(floors, rule, len(floors) if floors is not None else 0)
         vars(self).update(
             rule=rule,
             value=float(value),
@@ -109,15 +111,18 @@ class Decision:
         return replace(self, rule=beta_rule() if self.ordinal else self.rule, floors=floors, classes=None)
 
     def sets(self, proba: ArrayLike) -> Bools:
-        """Each row's answer, with the columns of ``proba``: true where the class is in the answer."""
+        """One row for each of ``proba``'s and one column a class: true where the class is in the answer."""
         table, names = as_table(proba), column_names(proba)
-        check_floors(self.floors, self.rule, table.shape[1])
         if self.classes and len(self.classes) != table.shape[1]:
             raise ValueError(f"This decision is for {len(self.classes)} classes, not {table.shape[1]}.")
-        if self.classes and names and set(names) == set(self.classes):
-            order = [names.index(name) for name in self.classes]
-            return self.rule.sets(table[:, order], self.value, self.floors)[:, np.argsort(order)]
-        numbered = names in (None, [str(j) for j in range(table.shape[1])])
-        if self.classes and not numbered and (self.floors or self.ordinal or self.band):
-            raise ValueError(f"The columns must be named for the classes: {', '.join(self.classes[:20])}.")
+        if self.classes and names and tuple(names) != self.classes:
+            numbered = names == list(map(str, range(len(names))))
+            if set(names) == set(self.classes) or (
+                not numbered and (self.floors or self.ordinal or self.band)
+            ):
+                raise ValueError(
+                    f"The columns must be the classes in this order: {', '.join(self.classes[:20])}. "
+                    "Pass proba[list(decision.classes)]."
+                )
+        check_floors(self.floors, self.rule, table.shape[1])
         return self.rule.sets(table, self.value, self.floors)

@@ -9,6 +9,7 @@ import ndcore as nd
 from ndcore.analysis.claims import say_claim
 from ndcore.data.folds import find_copies, join_groups
 from ndcore.export.report import write_report
+from ndcore.export.script import write_script
 from ndcore.posteriors.reading import sample_probabilities
 from ndcore.sets.base import Rule
 from ndcore.sets.rules import RULES
@@ -57,6 +58,7 @@ def test_a_table_that_cannot_spare_the_rows_says_so():
         ("vowel", {"need": nd.RecallNeed(0.9), "sample": 500}),
         ("wine_quality", {"need": nd.RecallNeed(0.9), "guarantee": True}),
         ("zoo", {"learner": "svm", "need": nd.ScoreNeed(), "repeats": 2}),
+        ("iris", {"learner": "nb", "need": nd.SizeNeed(1.5), "repeats": 2}),
         ("car", {"learner": "nb", "need": nd.SizeNeed(1.2), "ordinal": True}),
     ],
 )
@@ -87,7 +89,7 @@ def test_groups_that_share_a_copy_are_held_out_together():
     groups = np.repeat(list("abcdef"), 2)
     assert "".join(join_groups(groups, find_copies(X))) == "aaaaaaddeeff"
     X.iloc[::2] = 0
-    assert join_groups(groups, find_copies(X)).tolist() == groups.tolist()
+    assert "".join(join_groups(groups, find_copies(X))) == "aaabacadaeaf"
 
 
 def test_a_beta_from_whole_speakers_holds_for_new_speakers():
@@ -139,6 +141,8 @@ def test_new_cases_keep_their_index_and_other_columns_in_any_form(tmp_path):
         assert work.predict(other)["answer"].tolist() == answers["answer"].tolist()
     with pytest.raises(ValueError, match="lack columns"):
         work.predict(new.iloc[:, 1:])
+    with pytest.raises(ValueError, match="lack columns"):
+        work.predict([{"colour": 1}])
 
 
 def test_given_probabilities_are_matched_by_name_and_merged():
@@ -154,6 +158,20 @@ def test_a_revision_trains_nothing_twice():
     assert (by_hand.decision.beta, by_hand.choice) == (2, None)
     assert by_hand.post is work.post
     assert by_hand.revised(need=nd.RecallNeed(0.9)).model is work.model
+
+
+def test_a_later_change_to_the_callers_learner_does_not_reach_the_analysis():
+    work = nd.analyse(VEHICLE, learner := nd.make_learner(C=1e-4), seed=np.int64(1))
+    learner.set_params(C=100)
+    assert work.model.C == 1e-4
+    assert work.revised(learner=learner).post.accuracy > work.post.accuracy + 0.1
+    assert "seed=1," in write_script(work)
+
+
+def test_several_merges_give_a_table_and_its_probabilities_the_same_names():
+    car, merge = nd.load_dataset("car"), [["unacc", "vgood"], ["good", "acc"]]
+    table, given = nd.analyse(car, "nb", merge=merge), nd.analyse(nd.analyse(car, "nb").post, merge=merge)
+    assert set(table.names) == set(given.names) == {"unacc + vgood", "acc + good"}
 
 
 class Ratio(Rule):
@@ -205,6 +223,10 @@ def test_every_rule_meets_every_need_that_has_no_costs(rule):
         ({"held_out": True}, "held_out is one of"),
         ({"learner": "tree"}, "no learner named"),
         ({"learner": FrozenEstimator(nd.make_learner().fit(VEHICLE.X, VEHICLE.y))}, "frozen model"),
+        ({"learner": nd.RecallNeed(0.9)}, "classifier with predict_proba"),
+        ({"floors": [0, 3, 0, 0]}, "by name"),
+        ({"folds": 2.5}, "whole number"),
+        ({"data": nd.load_dataset("car"), "ordinal": True, "floors": {"good": 2}}, "no floors"),
         ({"data": VEHICLE.X}, "Dataset or Posteriors"),
     ],
 )

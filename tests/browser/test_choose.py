@@ -38,7 +38,7 @@ def test_two_costs_give_two_edges_and_three_counts(visitor):
 def test_rare_classes_cannot_be_protected_until_they_are_merged(visitor):
     visitor.open("/choose?dataset=ecoli")
     visitor.pick("For", "imL")
-    visitor.sees("A class needs 19 rows to support 95%, and imL has 2")
+    visitor.sees("A class needs 19 rows to support 95%, and “imL” has 2")
     visitor.press("Merge the rare classes")
     visitor.sees(
         re.compile(r"This takes a β for each class: .*imL.*\+|This takes a β for each class: .*\+ imL")
@@ -52,3 +52,28 @@ def test_rare_classes_cannot_be_protected_until_they_are_merged(visitor):
 def test_single_answers_may_suffice(visitor):
     visitor.open("/choose?dataset=iris&recall=80")
     visitor.sees("Single answers already suffice")
+
+
+def test_a_finger_that_scrolls_from_the_slider_leaves_the_need_and_one_that_drags_moves_beta(new_visitor):
+    visitor = new_visitor(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    visitor.open("/?follow=1")
+    touch, beta = (
+        visitor.context.new_cdp_session(visitor.page),
+        visitor.slider.get_attribute("aria-valuetext"),
+    )
+
+    def swipe(across, up):
+        visitor.slider.scroll_into_view_if_needed()
+        box = visitor.slider.bounding_box()
+        x, y = box["x"] + 0.7 * box["width"], box["y"] + box["height"] / 2
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+            point = {"x": x + across * step, "y": y - up * step}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        visitor.settle()
+
+    swipe(0, 8)
+    visitor.has_beta(beta)
+    assert visitor.page.url.endswith("?follow=1")
+    swipe(-8, 0)
+    expect(visitor.page).to_have_url(re.compile(r"beta=[12]\."))

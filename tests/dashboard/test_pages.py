@@ -20,7 +20,7 @@ def test_choose_opens_with_its_need_in_force_and_predict_uses_it(tab):
     tab.open("/choose")
     assert float(tab.charts["choice"]["beta"]) == decision.beta
     assert "Use this β" not in tab.buttons
-    assert tab.query == {"follow": "1"}
+    assert tab.query == {"dataset": "vehicle", "follow": "1"}
     assert f"Answers use {decision}." in tab.go("predict").text
 
 
@@ -30,23 +30,37 @@ def test_choose_keeps_a_beta_that_was_set_and_offers_the_need(tab, link):
     assert tab.go("choose").shown("choice")["recall"] == before
     assert "as you set it. Your need would take β = " in tab.text
     assert tab.press("Use this β").shown("choice")["recall"] == "95.2%"
-    assert tab.query == {"follow": "1"}
+    assert tab.query == {"dataset": "vehicle", "follow": "1"}
 
 
 def test_moving_the_slider_ends_the_need_and_its_guarantee_but_keeps_the_floors(tab):
     tab.open("/choose?protect=1&guarantee=1")
     assert "is a promise for each of opel" in tab.text
     tab.move_slider(2)
-    assert tab.query.keys() == {"beta", "floors", "protect"}
+    assert tab.query.keys() == {"dataset", "beta", "floors", "protect", "guarantee"}
     assert "Answers use β = 2" in tab.go("predict").text
     assert "no promise" in tab.text
+    assert "is a promise" in tab.go("choose").press("Use this β").text
+
+
+def test_a_need_stays_with_its_data_and_outlives_a_change_of_data(tab):
+    assert "for each of opel" in tab.open("/choose?protect=1").go("bands").text
+    tab.app.session_state.settings.choose_data("yeast")
+    assert tab.go("explore").shown("explore")["recall"] == "95.1%"
+
+
+def test_a_claim_says_which_cases_it_is_for(tab):
+    assert "95% recall for each of opel is an estimate" in tab.open("/predict?follow=1&protect=1").text
+    assert "only for groups that are already" in tab.open("/choose?dataset=vowel&guarantee=1&grouped=0").text
+    assert "needs 19 groups" in tab.open("/choose?dataset=vowel&guarantee=1").text
+    assert "4.00 classes an answer (4.00 to 4.00)" in tab.open("/choose?recall=100").text
 
 
 def test_the_way_to_remove_the_floors_comes_and_goes_with_them(tab):
     tab.open("/choose")
     assert "Remove the floors under β" not in tab.buttons
     tab.run(tab.app.multiselect[0].set_value([1]))
-    assert "Floors under β: opel" in tab.text
+    assert re.search(r"Floors under β: [\d.]+ for opel", tab.text)
     tab.press("Remove the floors")
     assert "Remove the floors under β" not in tab.buttons
     assert "Floors under" not in tab.text
@@ -73,7 +87,7 @@ def test_one_click_brings_the_slider_back(tab):
 
 def test_ordered_classes_merge_with_their_neighbours(tab):
     tab.open("/choose?dataset=wine_quality&intervals=1&protect=0,5")
-    assert "This gives 3 + 4, 7 + 8." in tab.text
+    assert "as “3 + 4”, “7 + 8”." in tab.text
     tab.press("Merge the rare classes")
     assert "for each of 3 + 4, 7 + 8" in tab.text
     assert "Answers are intervals" in tab.text

@@ -5,7 +5,7 @@ from pages.ui.state.settings import UPLOAD, Settings
 
 def test_settings_survive_the_url_exactly():
     chosen = Settings(
-        "yeast", "svm", math.sqrt(2), (0.0, math.inf, 1e-5), seed=3, follow=True, protect=(2, 0), rules=()
+        "yeast", "svm", math.sqrt(2), (0.0, math.inf, 1e-5), seed=3, guarantee=True, protect=(2, 0), rules=()
     )
     chosen.merge, chosen.grouped = ((0, 1), (4, 5)), False
     again = Settings()

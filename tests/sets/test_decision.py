@@ -9,28 +9,35 @@ PROBA = pd.DataFrame(np.random.default_rng(0).dirichlet([1, 1, 1], 200), columns
 
 @pytest.mark.parametrize("form", [{"floors": (0, 0, 4)}, {"ordinal": True}])
 @pytest.mark.parametrize("columns", [["high", "mid", "low"], ["mid", "high", "low"]])
-def test_a_frames_columns_are_matched_by_name(form, columns):
+def test_a_frames_columns_must_be_the_classes_in_order(form, columns):
     decision = nd.Decision(1.0, classes=PROBA.columns, **form)
-    expected = pd.DataFrame(decision.sets(PROBA.to_numpy()), columns=PROBA.columns)
-    np.testing.assert_array_equal(decision.sets(PROBA[columns]), expected[columns])
-    with pytest.raises(ValueError, match="named for the classes: low, mid, high"):
-        decision.sets(PROBA.add_prefix("p_"))
+    np.testing.assert_array_equal(decision.sets(PROBA), decision.sets(PROBA.to_numpy()))
+    for other in (PROBA[columns], PROBA.add_prefix("p_")):
+        with pytest.raises(ValueError, match="in this order: low, mid, high"):
+            decision.sets(other)
 
 
 def test_a_band_knows_which_class_is_second():
-    decision = nd.Decision(band=(0.03, 0.4), classes=["well", "ill"])
-    assert decision.sets(pd.DataFrame({"ill": [0.45, 0.1], "well": [0.55, 0.9]})).tolist() == [
-        [True, False],
-        [True, True],
-    ]
+    decision, proba = nd.Decision(band=(0.03, 0.4), classes=["well", "ill"]), [[0.55, 0.45], [0.9, 0.1]]
+    assert decision.sets(proba).tolist() == [[False, True], [True, True]]
+    with pytest.raises(ValueError, match="in this order"):
+        decision.sets(pd.DataFrame(proba, columns=["ill", "well"]))
     with pytest.raises(ValueError, match="for 2 classes"):
         decision.sets(PROBA)
+
+
+def test_numbers_name_columns_by_value_and_an_array_that_could_be_either_is_refused():
+    sets = pd.DataFrame(np.eye(3, dtype=bool), columns=[2, 1, 0])
+    assert nd.score_sets(sets, pd.Series([2.0, 1.0, 0.0]))["recall"] == 1
+    assert nd.score_sets(sets, [2, 1, 0], classes=[0, 1, 2])["recall"] == 1
+    with pytest.raises(ValueError, match="labels or column numbers"):
+        nd.score_sets(sets, np.arange(3))
 
 
 @pytest.mark.parametrize("labels", [[1, 2, 3], ["low", "mid", "high"], [2, 1, 0]])
 def test_labels_are_matched_to_named_columns(labels):
     codes = np.arange(200) % 2
-    proba, y = PROBA.set_axis(labels, axis=1), np.array(labels)[codes]
+    proba, y = PROBA.set_axis(labels, axis=1), pd.Series(np.array(labels)[codes])
     sets = nd.predict_sets(proba)
     expected = nd.score_sets(sets, codes)
     assert nd.score_sets(sets, y, classes=labels) == expected

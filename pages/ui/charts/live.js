@@ -165,7 +165,11 @@ class View {
     this.root = make("div", { className: "nd-live" }, this.sentence, this.controls, this.note, this.row);
     parent.append(this.root);
 
+    // A finger that lands on the slider and then scrolls the page has not moved β.
+    this.slider.onpointerdown = () => ((this.scrolling = false), (this.before = app.beta));
+    this.slider.onpointercancel = () => ((this.scrolling = true), (app.beta = this.before), this.show());
     this.slider.oninput = () => {
+      if (this.scrolling) return this.show();
       app.beta = this.scene.slider.betas[this.scene.slider.notches[Math.round(this.slider.value * 20)]];
       // The first move of a frame is drawn at once, and any more of them together in the next.
       if (this.frame) return void (this.late = true);
@@ -176,7 +180,7 @@ class View {
       this.show();
     };
     // A held key reports once, when it comes up.
-    this.slider.onkeydown = () => (this.keying = true);
+    this.slider.onkeydown = () => ((this.keying = true), (this.scrolling = false));
     this.slider.onchange = () => this.keying || this.report();
     this.slider.onkeyup = this.slider.onblur = () => ((this.keying = false), this.report());
     this.typed.oninput = () => this.typed.setCustomValidity("");

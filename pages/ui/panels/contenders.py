@@ -50,7 +50,10 @@ def files(work: PageAnalysis) -> dict[str, PageAnalysis]:
     if file := take_file(
         f"Add another model's probabilities for the same classes (up to {MOST_FILES})", "rival"
     ):
-        others[:] = [*others, Upload(file, probabilities=True).read()][-MOST_FILES:]
+        rival = Upload(file, probabilities=True).read()
+        own = work.upload.options if work.upload else rival.options
+        alike = rival.read(group=own.group, order=own.order)
+        others[:] = [*others, rival if alike.error else alike][-MOST_FILES:]
 
     def store(position: int, **options: Any) -> None:
         others[position] = others[position].read(**options)

@@ -21,15 +21,15 @@ def _note(work: Analysis, scored: bool) -> str:
     if decision.ordinal:
         notes.append("Answers are intervals of neighbouring classes.")
     if floors := [
-        f"{n} {format_beta(b)}" for n, b in zip(work.names, decision.floors or (), strict=False) if b
+        f"{format_beta(b)} for {n}" for n, b in zip(work.names, decision.floors or (), strict=False) if b
     ]:
         notes.append(f"Floors under β: {', '.join(floors[:12])}{', …' if floors[12:] else '.'}")
     if not decision.rule.takes_beta:
         notes.append(f"Answers use {decision}, which meets your need and is not a β: “{need}”")
     elif need:
         notes.append(f"Until you move it, β follows your need: “{need}”")
-    if work.specification.guarantee and work.promised:
-        notes.append("Moving it gives up the guarantee.")
+    if work.specification.guarantee and work.trains and work.promised:
+        notes.append("Moving it gives up the guarantee, and goes back to the model of all rows.")
     if scored and need and need.tuned:
         notes.append("The scores use the rows that chose β.")
     return " ".join(notes)

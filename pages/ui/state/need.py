@@ -38,7 +38,7 @@ def follow_need(**values: Any) -> None:
 
 def set_beta(beta: float, floors: tuple[float, ...] | None = None) -> None:
     """Put a β of the visitor's own in force. The floors stay as they are, unless they are given."""
-    change(beta=beta, floors=settings().floors if floors is None else floors, follow=False, guarantee=False)
+    change(beta=beta, floors=settings().floors if floors is None else floors, follow=False)
 
 
 def adopt_merge(merged: Analysis) -> None:

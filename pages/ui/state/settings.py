@@ -84,8 +84,8 @@ class Settings:
     overlay: bool = _setting(False, _switch)
     # The need. While ``follow`` is on, β and the floors come from it.
     need: str = _setting("recall", _one_of(NEEDS))
-    follow: bool = _setting(False, _switch, of_data=True)
-    guarantee: bool = _setting(False, _switch, of_data=True)
+    follow: bool = _setting(False, _switch)
+    guarantee: bool = _setting(False, _switch)
     recall: float = _setting(95.0, _number(1, 100))
     confidence: int = _setting(0, _number(0, 99, int))
     protect: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
@@ -118,6 +118,8 @@ class Settings:
             if setting.name in query:
                 with suppress(ValueError):
                     setattr(self, setting.name, setting.metadata["parse"](query[setting.name]))
+        if self.follow:
+            self.beta, self.floors = None, ()
 
     def query(self) -> dict[str, str]:
         """What differs from the defaults, as a URL's query. Nothing about an upload goes there."""
