@@ -96,7 +96,8 @@ def say_claim(work: Analysis) -> str:
     elif work.promised:
         claim = _say_promise(work, need)
     else:
-        claim = f"{_why_no_promise(work, need)}, so {need.wanted} recall{need.cases} is an estimate and no promise."
+        reason = _why_no_promise(work, need)
+        claim = f"{reason}, so {need.wanted} recall{need.cases} is an estimate and no promise."
     if work.source.groups is not None and work.data.groups is None:
         claim += " The groups are switched off, so this holds only for groups that are already in the data."
     return claim

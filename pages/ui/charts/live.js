@@ -180,7 +180,7 @@ class View {
       this.show();
     };
     // A held key reports once, when it comes up.
-    this.slider.onkeydown = () => ((this.keying = true), (this.scrolling = false));
+    this.slider.onkeydown = () => ((this.scrolling = false), (this.keying = true));
     this.slider.onchange = () => this.keying || this.report();
     this.slider.onkeyup = this.slider.onblur = () => ((this.keying = false), this.report());
     this.typed.oninput = () => this.typed.setCustomValidity("");
