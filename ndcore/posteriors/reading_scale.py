@@ -93,5 +93,7 @@ def _shares(values: Floats, scale: Scale) -> Floats:
 
 def _tolerance(shares: Floats) -> float:
     """Values rounded to one decimal can be off ten times as far as those rounded to two."""
-    coarse = np.allclose(shares, shares.round(1), rtol=0, atol=1e-9, equal_nan=True)
+    coarse = all(
+        np.allclose(column, column.round(1), rtol=0, atol=1e-9, equal_nan=True) for column in shares.T
+    )
     return sum_tolerance(shares.shape[1] * (10 if coarse else 1))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from ndcore.data.points import MOST_ROWS, Edit, Points, table_points, toy_points
+from ndcore.data.points import MOST_ROWS, Edit, Points, toy_points
+from ndcore.data.reshaping import sample_rows
 from pages.ui.charts.live import Click
 from pages.ui.forms.pair import Pair
+from pages.ui.jobs.waiting import background
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.settings import bound, settings
@@ -70,7 +72,9 @@ def playground(work: PageAnalysis) -> Playground:
     else:
         x, y = _axes(work)
         features = None if x == COMPONENTS else [data.X.columns[x], data.X.columns[y]]
-        points = cached(base, lambda: table_points(data, features, seed))
+        rows_used = cached(("plane rows", work.data_key, seed), lambda: sample_rows(data, MOST_ROWS, seed))
+        call = ("ndcore.data.points:table_points", (rows_used, features, seed))
+        points = background("plane", base, "Finding the axes", call, patience=3)
         rows = f"a sample of {MOST_ROWS:,} rows" if len(data.y) > MOST_ROWS else "the rows"
         description = (
             "Both models are trained on these two axes alone, so they score lower than on the other pages. "
