@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ndcore.arrays import Floats
+from ndcore.arrays import Floats, Ints
 from ndcore.posteriors.checks import as_table, check_truth
 from ndcore.sets.fbeta import FBeta
 
@@ -69,7 +69,7 @@ def conformal_value(
 
 def class_values(
     covering: Floats,
-    y: ArrayLike,
+    y: Ints,
     recall: float,
     repeat: ArrayLike | None,
     confidence: float | None,
@@ -78,7 +78,7 @@ def class_values(
     """The same for each of the columns ``protect``, from that class's own rows."""
     values = {}
     for column in protect:
-        own = np.equal(y, column)
+        own = y == column
         numbers = None if repeat is None else np.asarray(repeat)[own]
         values[column] = conformal_value(covering[own], recall, numbers, confidence)
     return values

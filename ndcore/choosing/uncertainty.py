@@ -101,7 +101,7 @@ def expected_recall_and_size(post: Posteriors, sets: Bools, searched: bool) -> t
     """
     (sizes, hits), units, rows = row_outcomes(sets, post.y), post.units, post.n_rows
     recall, size, count = float(hits.mean()), float(sizes.mean()), effective_count(units)
-    limits = float(min(sizes.min(), 1)), float(len(post.classes))
+    limits = min(float(sizes.min()), 1.0), float(len(post.classes))
     if count == 1:
         return Estimate(recall, 0.0, 1.0), Estimate(size, *limits)
     t, learning = student(count), _still_to_learn(post)
@@ -109,7 +109,7 @@ def expected_recall_and_size(post: Posteriors, sets: Bools, searched: bool) -> t
     variance = row_variance(jackknife(hits, units), post)
     # The number of independent cases with this variance. With no miss to measure it by, a unit is one case.
     cases = (recall * (1 - recall) + 1 / rows) / (variance + 1 / rows / count)
-    models = t * math.sqrt(model_variance(np.einsum("ij,ij->i", post.proba, sets), post, units))
+    models = t * math.sqrt(model_variance(post.proba.sum(axis=1, where=sets), post, units))
     below, above = (math.hypot(end - recall, models) for end in wilson(recall, min(cases, rows), t))
     below += searched * _SEARCH_BIAS * math.sqrt(variance)
     expected_recall = _within(0.0, 1.0, recall, below, above + learning * (1 - recall))

@@ -33,7 +33,7 @@ def pair_batches(
     sizes = counts[a] + counts[b]
     queue = np.argsort(-sizes, kind="stable")
     while len(queue):
-        longest = max(1, sizes[queue[0]])
+        longest = max(1, int(sizes[queue[0]]))
         room = max(1, min(_BATCH_CELLS, _BLOCK_CELLS // width) // longest)
         batch, queue = queue[:room], queue[room:]
         place, in_a = np.arange(longest), counts[a[batch], None]

@@ -78,7 +78,7 @@ def fit_kernel_machine(
     """The model with the most accurate C and gamma, and a function for the rows' held-out probabilities."""
     # A wide table's rows are as far apart in their own span, which has few coordinates.
     points = row_space(features)[0] if features.shape[1] > len(features) else features
-    C, gamma = _search(points, codes, 1 / max(2 * points.var(axis=0).sum(), 1e-12), rng)
+    C, gamma = _search(points, codes, 1 / max(2 * float(points.var(axis=0).sum()), 1e-12), rng)
     splits = inner_splits(codes, PLATT_FOLDS, rng)
     parts = [(test, fit_machine(points[train], codes[train], k, C, gamma)[0]) for train, test in splits]
     whole, support = fit_machine(points, codes, k, C, gamma)

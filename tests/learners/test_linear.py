@@ -14,6 +14,9 @@ from ndcore.data.order import content_order
 from ndcore.learners.pairs import couple, fit_platt
 from ndcore.learners.search import C_GRID, inner_splits
 
+# scikit-learn 1.10 renames LogisticRegression's C, and 1.9 has no other name for it.
+pytestmark = pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")
+
 
 def standardised(name):
     data = nd.load_dataset(name)
