@@ -128,8 +128,8 @@ def main() -> None:
     with serve() as server:
         tally = asyncio.run(asyncio.wait_for(run(server), timeout=2400))
         log = server.log.read_text()
-    trained = Counter(re.findall(r"^started (\('posteriors'.*)", log, re.MULTILINE))
-    stopped = Counter(re.findall(r"^stopped (\('posteriors'.*)", log, re.MULTILINE))
+    trained = Counter(re.findall(r"^started (\('testing'.*)", log, re.MULTILINE))
+    stopped = Counter(re.findall(r"^stopped (\('testing'.*)", log, re.MULTILINE))
     twice = [key for key, count in (trained - stopped).items() if count > 1]
     freed = any("'blend'" in key for key in stopped)
     faults = [*tally.faults, *re.findall(r"^Traceback.*", log, re.MULTILINE)]
