@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ndcore.choosing.needs import Need, RecallNeed
+from ndcore.choosing.needs import Need, RecallNeed, check_need
 from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.posteriors.table import HeldOut
 from ndcore.posteriors.training import check_learner
@@ -52,8 +52,8 @@ class Specification:
                 isinstance(value, int | np.integer) and value >= least
             ):
                 raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}.")
-        if not isinstance(self.need, Need | None):
-            raise ValueError(f"The need must be one such as RecallNeed(0.95), not {self.need!r}.")
+        if self.need is not None:
+            check_need(self.need)
         if self.need and (self.beta is not None or self.floors):
             raise ValueError("A need sets β and its floors. Give either the need or those.")
         if not find_rule(self.rule, self.ordinal).takes_beta and not self.need:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ndcore.arrays import Bools, Floats, Ints
-from ndcore.choosing.needs import Need, ScoreNeed
+from ndcore.choosing.needs import Need, ScoreNeed, check_need
 from ndcore.choosing.obstacles import find_obstacle
 from ndcore.choosing.promise import decide
 from ndcore.choosing.uncertainty import Estimate, expected_recall_and_size
@@ -88,8 +88,7 @@ def choose(
     >>> round(choose(post, nd.SizeNeed(1.5)).size.value, 2)
     1.5
     """
-    if not isinstance(need, Need):
-        raise ValueError(f"The need must be one such as RecallNeed(0.95), not {need!r}.")
+    check_need(need)
     chosen, k = find_rule(rule, ordinal), len(post.classes)
     decision = decide(post, need, chosen, guarantee, seed)
     others = _range(post, need, chosen, guarantee, seed) if need.tuned else []

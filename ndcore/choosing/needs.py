@@ -225,6 +225,11 @@ class ScoreNeed(Need):
         return Decision(rule=rule, value=value, classes=post.names)
 
 
+def check_need(need: object) -> None:
+    if not isinstance(need, Need):
+        raise ValueError(f"The need must be one such as RecallNeed(0.95), not {need!r}.")
+
+
 def _check_beta_rule(rule: Rule) -> None:
     if not rule.takes_beta:
         raise ValueError(f"Costs set β, which the rule {rule.name!r} does not have. State another need.")

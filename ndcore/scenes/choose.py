@@ -91,12 +91,12 @@ def class_table(work: Analysis) -> pd.DataFrame:
     """The classes from the worst served by the decision in force."""
     post, decision, counts = work.post, work.decision, work.post.counts
     hits = np.bincount(post.y[row_outcomes(work.sets, post.y)[1] == 1], minlength=len(counts))
-    present = np.flatnonzero(counts)
+    present, tests = np.flatnonzero(counts), post.line_word
     order = present[np.argsort(hits[present] / counts[present], kind="stable")]
     columns = {
         "Class": np.array(post.names)[order],
         "Recall": [percent(hits[c] / counts[c]) for c in order],
-        "Found": [f"{hits[c]:,} of {counts[c]:,} {post.line_word}" for c in order],
+        "Found": [f"{hits[c]:,} of {counts[c]:,} {tests}" for c in order],
     }
     if decision.floors:
         columns["β"] = [_with_range(decision, work.choice, c) for c in order]
