@@ -107,6 +107,7 @@ def pages(browser: Browser, path: Path) -> Times:
         page.locator("input[type=file]").wait_for(state="attached")
         start = time.perf_counter()
         page.locator("input[type=file]").set_input_files(path)
+        page.get_by_role("button", name="Use this file").click()
         page.get_by_text(f"In use: {path.name}").wait_for()
         times["Data page, upload"] = time.perf_counter() - start
         for title in (*PAGES, "Compare"):

@@ -83,6 +83,7 @@ async def arrive(browser: Browser, tally: Tally, visitor: int) -> Page:
         await page.locator("input[type=file]").set_input_files(
             {"name": "mine.csv", "mimeType": "text/csv", "buffer": own_table(visitor)}
         )
+        await page.get_by_role("button", name="Use this file").click()
         await expect(page.get_by_test_id("stMain")).to_contain_text("In use: mine.csv")
         await go(page, "Explore", PAGES["Explore"])
     await expect(page.get_by_test_id("recall")).to_be_visible()

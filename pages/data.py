@@ -1,93 +1,23 @@
 """Which data, and was my file read correctly?"""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from ndcore.analysis.upload import Upload
 from ndcore.data.catalog import CATALOG
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 from ndcore.data.reading.errors import counted
-from ndcore.data.reading.options import KINDS
-from ndcore.data.reading.report import Report
 from ndcore.plots.counts import class_counts
-from ndcore.posteriors.reading import SAMPLE_NAME, PosteriorOptions, sample_probabilities
-from ndcore.posteriors.table import HeldOut
+from ndcore.posteriors.reading import SAMPLE_NAME, sample_probabilities
 from pages.ui.charts.live import still
-from pages.ui.forms.questions import dialect_form, explain, pick
-from pages.ui.forms.reading_form import reading_form
+from pages.ui.panels.your_file import PREVIEW_COLUMNS, PREVIEW_ROWS, your_file
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.settings import UPLOAD, settings
-from pages.ui.state.upload import HELD_OUT, Upload, accepted, take_file
+from pages.ui.state.settings import UPLOAD
+from pages.ui.state.upload import draft, is_waiting, set_draft, take_file
 from pages.ui.text import say, table
-
-CONTENTS = {False: "A table to learn from", True: "Probabilities from my own model"}
-PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
-
-
-def _adopt(upload: Upload) -> None:
-    """Work on this reading of the file. The pages change over to it only if it succeeded."""
-    st.session_state.draft = upload
-    if upload.result is not None:
-        before, st.session_state.upload = accepted(), upload
-        earlier = (
-            before.result if before and before.file is upload.file and settings().dataset == UPLOAD else None
-        )
-        # What is set for these classes outlives a change to how the other columns are read.
-        if earlier is None or earlier.names != upload.result.names:
-            settings().choose_data(UPLOAD)
-
-
-def _store(**options: Any) -> None:
-    draft: Upload = st.session_state.draft
-    _adopt(draft.read(**options))
-
-
-def _set_contents(probabilities: bool) -> None:
-    draft: Upload = st.session_state.draft
-    options = PosteriorOptions(**draft.options.for_table().keywords())
-    _adopt(replace(draft, probabilities=probabilities, options=options).read())
-
-
-def _set_held_out(answer: HeldOut | None) -> None:
-    state = st.session_state
-    state.upload = replace(state.upload, held_out=answer)
-    if state.draft.file is state.upload.file:
-        state.draft = replace(state.draft, held_out=answer)
-
-
-def _columns(report: Report) -> None:
-    lines = [(c.name, KINDS.get(c.kind, c.kind), c.role, c.missing, c.reason) for c in report.columns]
-    columns = pd.DataFrame(
-        lines, columns=["Column", "Read as", "Used as", "Missing cells", "Why it is left out"]
-    )
-    st.dataframe(columns, hide_index=True, height=min(38 + 35 * len(columns), 320))
-
-
-def _your_file(draft: Upload, work: PageAnalysis) -> None:
-    result, cells = draft.result, draft.table
-    with st.container():
-        if draft.error:
-            same = work.upload is not None and work.upload.file is draft.file
-            say(f"{'Your change' if same else draft.file.name} is not in use yet.", "lead")
-            explain(draft.error, "file", _store)
-            st.button("Discard this attempt", on_click=lambda: st.session_state.update(draft=accepted()))
-        elif result and result.report and (messages := result.report.messages()):
-            say("\n".join(messages), "info")
-    with st.expander("How the file was read", expanded=True):
-        dialect_form("file", cells.dialect if cells else None, draft.options, _store)
-        if cells:
-            pick("The file holds", "contents", CONTENTS, draft.probabilities, _set_contents)
-            reading_form(draft, cells, _store)
-        if result and result.report:
-            _columns(result.report)
-        elif cells:
-            preview = cells.preview(PREVIEW_ROWS, PREVIEW_COLUMNS)
-            table(preview.reset_index(allow_duplicates=True), scrolls=True)
 
 
 def _headline(work: PageAnalysis) -> None:
@@ -101,15 +31,6 @@ def _headline(work: PageAnalysis) -> None:
         say(f"In use: {work.title}, with {size}.{target}", "lead")
         explore = st.session_state.pages["explore"]
         st.page_link(explore, label="See what β does", icon=":material/arrow_forward:")
-    if work.upload and work.upload.probabilities:
-        pick(
-            "Was your model trained on these rows?",
-            "held-out",
-            HELD_OUT,
-            work.specification.held_out,
-            _set_held_out,
-        )
-        st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
     if work.name in CATALOG:
         say(f"{CATALOG[work.name].description} Credit: {CATALOG[work.name].credit}.", "small")
 
@@ -144,12 +65,11 @@ def _catalog() -> None:
 
 
 def show(work: PageAnalysis) -> None:
-    label = (
-        "Bring your own: CSV or other text, Excel, Parquet, ARFF or libsvm. It stays in this server's memory."
-    )
+    formats = "CSV or other text, Excel, Parquet, ARFF or libsvm, zipped or not"
+    label = f"Bring your own: {formats}. It stays in this server's memory."
     if file := take_file(label, "data"):
         with st.spinner("Reading the file…"):
-            _adopt(Upload(file).read())
+            set_draft(Upload(file).read())
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
@@ -165,12 +85,18 @@ def show(work: PageAnalysis) -> None:
             type="tertiary",
             icon=":material/download:",
         )
-    draft: Upload | None = st.session_state.get("draft")
+    upload, waiting = draft(), is_waiting()
     # Each part keeps its place, so that the form stays under the hand when a reading fails or succeeds.
     with st.container():
-        _headline(work)
+        if waiting:
+            say(
+                f"In use: {work.title}. The pages stay on it until you choose to use the file below.", "small"
+            )
+        else:
+            _headline(work)
     with st.container():
-        if draft and (draft.error or work.name == UPLOAD):
-            _your_file(draft, work)
-    _contents(work)
+        if upload and (waiting or work.name == UPLOAD):
+            your_file(upload)
+    if not waiting:
+        _contents(work)
     _catalog()

@@ -1,58 +1,77 @@
 """What are the sets for my new rows?"""
 
+from collections.abc import Hashable
+
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ndcore.analysis.answers import answer_table
+from ndcore.analysis.answers import prediction_table
 from ndcore.analysis.claims import say_in_use
+from ndcore.analysis.new_cases import as_cases, exact_cases
 from ndcore.data.dataset import Dataset
+from ndcore.data.reading.new_rows import NewRows
 from ndcore.posteriors.checks import normalised
 from ndcore.scenes.one_row import row_scene
 from pages.ui.forms.new_rows import new_rows
-from pages.ui.forms.typed_row import typed_row
+from pages.ui.forms.typed_row import Rows, starting_row, typed_row
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads, table_buttons
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.text import say, section
+from pages.ui.text import data_frame, say, section
 
-MOST_SHOWN = 1000
+MOST_SHOWN, MOST_COLUMNS = 1000, 40
+DATA = "the data in use"
 
 
-def _uploaded(work: PageAnalysis) -> None:
-    if not (found := new_rows(work)):
-        return
-    key, rows = found
-    proba = cached(("predicted", work.post_key, key), lambda: work.probabilities(rows.X))
-    sets, head = work.decision.sets(proba), slice(MOST_SHOWN)
-    say(f"{len(sets):,} new rows: {(sets.sum(axis=1) > 1).sum():,} get several classes.", "lead")
-    shown = answer_table(proba[head], sets[head], work.names, rows.carried.iloc[head, :30])
-    height = min(38 + 35 * len(shown), 300)
-    st.dataframe(shown.iloc[:, : -len(work.names)].iloc[:, :80], hide_index=True, height=height)
-    if len(sets) > MOST_SHOWN:
+def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
+    cases = as_cases(rows, work.source)
+    proba = cached(("predicted", work.post_key, key), lambda: work.probabilities(cases.answerable))
+    sets, count = work.decision.sets(proba), len(rows.X)
+    unanswered = f", and {count - len(sets):,} cannot be answered" * (len(sets) < count)
+    say(f"{count:,} new rows: {(sets.sum(axis=1) > 1).sum():,} get several classes{unanswered}.", "lead")
+    table, own = prediction_table(cases, proba, sets, work.names, MOST_SHOWN), rows.given.shape[1]
+    line, answer, _, _, note, *chances = table.columns[own : -len(work.names)]
+    # Here the answer comes first, to be in sight. The download keeps the file's columns in their places.
+    first = [line, *rows.carried.columns[:2], answer, *([note] if table[note].any() else [])]
+    shown = table[list(dict.fromkeys([*first, *chances[:MOST_COLUMNS], *table.columns[:own][:MOST_COLUMNS]]))]
+    data_frame(shown, 300)
+    if count > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} rows. The download has them all.")
     with st.container(horizontal=True):
-        table_buttons("Predictions", "predictions", lambda: work.predict(rows), len(sets))
+        table_buttons("Predictions", "predictions", lambda: work.predict(rows), count, table.shape[1])
 
 
-def _typed(work: PageAnalysis) -> None:
-    source, key = work.source, work.source_key
+def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> None:
+    source = work.source
     st.subheader("Or change one row and watch its answer", anchor=False)
-    result, label = st.container(), "Start from this row of the data"
-    row = st.number_input(label, 1, len(source.y), key=f"start-{hash(key)}", width=220) - 1
-    if isinstance(source, Dataset):
-        st.caption("The model may have learned from this row. Explore shows its answer when it was held out.")
-        X = typed_row(source.X, row, key)
-    else:
+    result, lines = st.container(), getattr(source, "lines", None)
+    known = (
+        source.X
+        if isinstance(source, Dataset)
+        else pd.DataFrame(source.proba, columns=source.names, copy=False)
+    )
+    lines = np.arange(1, len(known) + 1) if lines is None else lines
+    offered = {DATA: Rows(known, lines, work.row_word, work.source_key)}
+    if uploaded:
+        offered["the new rows"] = Rows(uploaded[1].X, uploaded[1].lines, "Line in the file", uploaded[0])
+    origin, start = starting_row(offered)
+    if not work.trains:
         st.caption("The probabilities are scaled to sum to 1.")
-        given = pd.DataFrame(source.proba[[row]], columns=source.names)
-        X = normalised(typed_row(given, 0, (key, row), shares=True).to_numpy(float))
-    with result:
-        p = work.probabilities(X)[0]
-        shown = (p.tobytes(), work.data_key)
-        decision_chart(
-            "typed", work, shown, lambda: row_scene(p, work.names, work.decision, True), scored=False
-        )
+    else:
+        seen = " The model may have learned from this row; Explore shows its answer when it was held out."
+        st.caption("Empty a field to make it missing, or type in a new category." + seen * (origin == DATA))
+    case = exact_cases(typed_row(start, known, shares=not work.trains), source)
+    with result, section():
+        if note := case.remarks.text[0]:
+            say(note, "warning")
+        if case.remarks.answered[0]:
+            p = work.probabilities(case.X if work.trains else normalised(case.X.to_numpy(float)))[0]
+            shown = (p.tobytes(), work.data_key)
+            decision_chart(
+                "typed", work, shown, lambda: row_scene(p, work.names, work.decision, True), scored=False
+            )
 
 
 def show(work: PageAnalysis) -> None:
@@ -63,10 +82,12 @@ def show(work: PageAnalysis) -> None:
         if work.obstacle:
             say(work.obstacle, "warning")
         _ = work.trains and work.model  # Both parts below wait for it, and so share one progress bar.
+    uploaded = None
     with st.container(), section():
-        _uploaded(work)
+        if uploaded := new_rows(work):
+            _uploaded(work, *uploaded)
     with st.container(), section():
-        _typed(work)
+        _typed(work, uploaded)
     record = st.expander("Download a record of the decision", key="record", on_change="rerun")
     if record.open:
         with record:

@@ -1,23 +1,40 @@
 """New cases, in whatever form they come, as the columns that an analysis answers from."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ndcore.analysis.source import Source
+from ndcore.arrays import Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.order import as_frame, is_frame
-from ndcore.data.reading import files
+from ndcore.data.reading import table
 from ndcore.data.reading.errors import listing
 from ndcore.data.reading.new_rows import NewRows, read_new_rows
 from ndcore.data.reading.options import ReadOptions
-from ndcore.posteriors.reading import FilePosteriors, arrange
+from ndcore.data.reading.remarks import Remarks, review_rows
+from ndcore.posteriors.reading import FilePosteriors
 from ndcore.posteriors.reading_new import read_new_probabilities
 
 
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """The fields of ``NewRows`` that answers are made of."""
+
+    X: pd.DataFrame
+    given: pd.DataFrame
+    lines: Ints
+    remarks: Remarks
+
+    @property
+    def answerable(self) -> pd.DataFrame:
+        return self.X if self.remarks.answered.all() else self.X[self.remarks.answered]
+
+
 def read_cases(
-    file: files.Source, source: Source, options: ReadOptions | None = None, name: str | None = None
+    file: table.Source, source: Source, options: ReadOptions | None = None, name: str | None = None
 ) -> NewRows:
     """A file of new cases, read in the way that ``source`` was."""
     if isinstance(source, Dataset):
@@ -27,21 +44,37 @@ def read_cases(
     raise ValueError("These probabilities did not come from a file, so give the new ones as a DataFrame.")
 
 
-def split_cases(new: Any, source: Source) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The columns to answer from, and the others, which are carried along."""
-    wanted = list(as_frame(source.X).columns) if isinstance(source, Dataset) else source.names
+def as_cases(new: Any, source: Source) -> Cases:
+    """Cases from a file, from rows that were read already, or from a frame or array."""
+    wanted = _wanted(source)
     if isinstance(new, np.ndarray | list):
         new = pd.DataFrame(new)
         new = new.set_axis(wanted, axis=1) if list(new.columns) == list(range(len(wanted))) else new
     if not is_frame(new):
         rows = new if isinstance(new, NewRows) else read_cases(new, source)
-        return rows.X, rows.carried
+        return Cases(rows.X, rows.given, rows.lines, rows.remarks)
     frame = as_frame(new)
-    if isinstance(source, FilePosteriors) and set(match := source.report.match) <= set(frame.columns):
-        values, rows_from_1 = frame[list(match)].to_numpy(float), np.arange(1, len(frame) + 1)
-        proba = arrange(values, match, wanted, source.report.scale, rows_from_1)
-        return pd.DataFrame(proba, columns=wanted), frame.drop(columns=list(match))
-    named = frame if isinstance(source, Dataset) else frame.rename(columns=str)
+    # What went through the reader was tidied there, so its new rows must be too.
+    read = isinstance(source, Dataset) and source.report is not None
+    if isinstance(source, FilePosteriors):
+        read = set(source.report.match) <= set(map(str, frame.columns)) or not set(wanted) <= set(
+            map(str, frame.columns)
+        )
+    if not read or not len(frame):
+        return exact_cases(frame, source)
+    rows = read_cases(frame, source)
+    return Cases(rows.X, frame, rows.lines, rows.remarks)
+
+
+def exact_cases(frame: pd.DataFrame, source: Source) -> Cases:
+    """A frame that has the model's own columns, or one column of probabilities named for each class."""
+    named, wanted = frame if isinstance(source, Dataset) else frame.rename(columns=str), _wanted(source)
     if absent := [name for name in wanted if name not in named.columns]:
         raise ValueError(f"The new rows lack columns that the model needs: {listing(absent)}.")
-    return named[wanted], named.drop(columns=wanted)
+    X = named[wanted]
+    remarks = review_rows(X, as_frame(source.X)) if isinstance(source, Dataset) else Remarks(len(X))
+    return Cases(X, frame, np.arange(1, len(X) + 1), remarks)
+
+
+def _wanted(source: Source) -> list[Any]:
+    return list(as_frame(source.X).columns) if isinstance(source, Dataset) else source.names

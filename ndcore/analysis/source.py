@@ -8,11 +8,12 @@ import numpy as np
 from ndcore.data.dataset import Dataset
 from ndcore.data.folds import find_copies, join_groups
 from ndcore.data.reading.dataset import build_dataset
+from ndcore.data.reading.options import ReadOptions
+from ndcore.data.reading.outputs import holds_probabilities
 from ndcore.data.reading.table import Table
 from ndcore.data.reshaping import merge_classes, sample_rows
 from ndcore.posteriors.merging import merge_posteriors
-from ndcore.posteriors.reading import FilePosteriors, PosteriorOptions, build_posteriors
-from ndcore.posteriors.reading_columns import looks_like_probabilities
+from ndcore.posteriors.reading import FilePosteriors, build_posteriors
 from ndcore.posteriors.table import Posteriors
 
 Source: TypeAlias = Dataset | Posteriors
@@ -32,13 +33,9 @@ class Origin:
     facts: dict[str, str] = field(default_factory=dict)
 
 
-def holds_probabilities(table: Table, options: PosteriorOptions) -> bool:
-    """Whether a file holds a model's probabilities, where the user has not said."""
-    return bool(options.match or options.scale) or looks_like_probabilities(table, options)
-
-
-def build_source(table: Table, options: PosteriorOptions, probabilities: bool) -> Dataset | FilePosteriors:
-    return build_posteriors(table, options) if probabilities else build_dataset(table, options)
+def build_source(table: Table, options: ReadOptions) -> Dataset | FilePosteriors:
+    """A file as whichever kind it is."""
+    return (build_posteriors if holds_probabilities(table, options) else build_dataset)(table, options)
 
 
 def prepare(

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ndcore.analysis.answers import answer_table, held_out_table
-from ndcore.analysis.new_cases import split_cases
+from ndcore.analysis.answers import held_out_table, prediction_table
+from ndcore.analysis.new_cases import as_cases
 from ndcore.analysis.source import Origin, Source, independent_units, prepare
 from ndcore.analysis.specification import Specification, own_learner
 from ndcore.arrays import Bools, Floats, Ints
@@ -279,11 +280,13 @@ class Analysis:
         return getattr(self.post, "lines", self.post.row + 1)
 
     def answers(self) -> pd.DataFrame:
-        """Every held-out row's answer, beside its true class."""
-        return held_out_table(self.post, self.sets, self.lines)
+        """Every held-out row's answer, beside its true class and its other columns."""
+        return held_out_table(self.data, self.post, self.sets, self.lines)
 
     def probabilities(self, X: ArrayLike) -> Floats:
         """The probability of each of ``names`` for new cases: the model's, or the given ones once merged."""
+        if not np.shape(X)[0]:
+            return np.empty((0, len(self.names)))
         if isinstance(self.data, Dataset):
             return aligned_proba(self.model, X, encode_labels(self.data.y)[0])
         position = merged_classes(self.source.names, self.specification.merge)[0]
@@ -300,8 +303,9 @@ class Analysis:
         Returns
         -------
         DataFrame
-            The other columns of ``new``, then the answer, and each class's probability and membership.
+            Every row and column of ``new``, then its line, the answer, a note, and each class's probability
+            and membership. The note gives any doubt about the row, or why it has no answer.
         """
-        X, carried = split_cases(new, self.source)
-        proba = self.probabilities(X)
-        return answer_table(proba, self.decision.sets(proba), self.names, carried)
+        cases = as_cases(new, self.source)
+        proba = self.probabilities(cases.answerable)
+        return prediction_table(cases, proba, self.decision.sets(proba), self.names)

@@ -11,8 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ndcore.data.reading.errors import OptionError
-from ndcore.data.reading.options import KINDS, ReadOptions
+from ndcore.data.reading.errors import OptionError, counted
+from ndcore.data.reading.options import KINDS, SCALES, TABLE_OPTIONS, ReadOptions
 
 if TYPE_CHECKING:
     from ndcore.analysis.source import Source
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from ndcore.posteriors.reading import FilePosteriors
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_NEW_OPTIONS = ("separator", "decimal", "encoding", "header", "sheet")
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +36,9 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     switch = argparse.BooleanOptionalAction
     add("--target", metavar="COL", help="the column of true classes (default: the last)")
     add("--features", metavar="COL,...", type=split_items, help="the columns to learn from")
+    add(
+        "--roles", metavar="COL=ROLE,...", type=split_pairs, help="'feature' or 'left out' for single columns"
+    )
     add("--group", metavar="COL", help="a column, such as the patient, whose rows stay in one fold")
     add("--order", metavar="CLASS,...", type=split_items, help="the classes from lowest to highest")
     add("--kinds", metavar="COL=KIND,...", type=split_pairs, help=f"a column's kind: {', '.join(KINDS)}")
@@ -47,7 +49,8 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--match", metavar="COL=CLASS,...", type=split_pairs, help="the class of each column of probabilities"
     )
-    add("--scale", choices=("probability", "percent", "log", "logit"), help="the scale of those columns")
+    add("--scale", choices=SCALES, help="the scale of those columns")
+    add("--guess", metavar="COL", help="the predicted class, where the one score is that class's")
 
 
 def add_new_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,37 +62,33 @@ def add_new_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_table_flags(add: Any, start: str) -> None:
     add(f"{start}separator", metavar="CHAR", type=_separator, help="a character, or tab or space")
     add(f"{start}decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
+    percent = "whether a plain 25 among percentages means 25%%"
+    add(f"{start}percent", action=argparse.BooleanOptionalAction, help=percent)
     add(f"{start}encoding", metavar="NAME", help="such as utf-8 or cp1250")
     add(f"{start}header", metavar="LINE", type=int, help="the line of the column names from 1, or 0 for none")
     add(f"{start}sheet", metavar="NAME", help="a workbook's sheet")
 
 
 def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
-    """Read SOURCE, and say on standard error what was left out. A file comes before a bundled name."""
-    from ndcore.analysis.source import build_source, holds_probabilities
+    """Read SOURCE, and say on standard error what was read. A file comes before a bundled name."""
+    from ndcore.analysis.account import say_reading
+    from ndcore.analysis.source import build_source
     from ndcore.data.catalog import CATALOG
     from ndcore.data.reading.table import read_table
-    from ndcore.posteriors.reading import PosteriorOptions
 
     with _naming_flags("--"):
-        options = PosteriorOptions(**{f.name: getattr(args, f.name) for f in fields(PosteriorOptions)})
-        path = Path(args.source).expanduser()
+        options = ReadOptions(**{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
+        path, source = Path(args.source).expanduser(), None
         if args.source in CATALOG and not path.is_file():
-            return _load_bundled(args.source, options)
-        if not path.exists():
+            source = _load_bundled(args.source, replace(options, probabilities=None))
+        elif not path.exists():
             raise ValueError(
                 f"There is no file {args.source!r}, and no bundled data set of that name. "
                 f"Those are: {', '.join(CATALOG)}."
             )
-        table = read_table(path, options)
-        probabilities = (
-            holds_probabilities(table, options) if args.probabilities is None else args.probabilities
-        )
-        source = build_source(table, options, probabilities)
-    if probabilities and args.probabilities is None:
-        tell(["The file holds a model's probabilities, so nothing is trained (--no-probabilities to train)."])
-    tell(source.report.messages() if source.report else ())
-    return source
+        read = source or build_source(read_table(path, options), options)
+    tell(say_reading(read))
+    return read
 
 
 def load_new(args: argparse.Namespace, source: "Source") -> "NewRows":
@@ -97,9 +96,9 @@ def load_new(args: argparse.Namespace, source: "Source") -> "NewRows":
     from ndcore.analysis.new_cases import read_cases
 
     with _naming_flags("--new-"):
-        options = ReadOptions(**{name: getattr(args, f"new_{name}") for name in _NEW_OPTIONS})
+        options = ReadOptions(**{name: getattr(args, f"new_{name}") for name in TABLE_OPTIONS})
         new = read_cases(args.new, source, options)
-    tell(f"New rows: {message}" for message in new.messages())
+    tell(f"New rows: {message}" for message in [f"Read {counted(len(new.X), 'row')}.", *new.messages()])
     return new
 
 
@@ -119,9 +118,7 @@ def _load_bundled(name: str, options: ReadOptions) -> "Dataset":
     )
     group = None if entry.group in (options.target, *(options.features or ())) else entry.group
     options = replace(options, group=options.group or group, merge_case=bool(options.merge_case))
-    data = build_dataset(replace(table, columns=tuple(columns)), options)
-    tell(data.report.messages() if data.report else ())
-    return data
+    return build_dataset(replace(table, columns=tuple(columns)), options)
 
 
 def tell(messages: Iterable[str]) -> None:
@@ -141,7 +138,7 @@ def _flag(start: str, option: str, value: Any) -> str:
     """An option and its value as they are typed in a shell."""
     name = option.replace("_", "-")
     if isinstance(value, bool):
-        return f"{start}{'' if value else 'no-'}{name}"
+        return start + name if value else f"--no-{start[2:]}{name}"
     if value is None:
         return start + name
     if isinstance(value, tuple):

@@ -28,6 +28,8 @@ class Dataset:
         What reports call the table.
     lines, report : optional
         For a file, each row's line there, counted from 1, and how it was read.
+    carried : DataFrame, optional
+        The file's other columns, such as IDs, which come back with the answers.
 
     Examples
     --------
@@ -41,6 +43,7 @@ class Dataset:
     name: str = "data"
     lines: Ints | None = None
     report: "Report | None" = None
+    carried: pd.DataFrame | None = None
 
     @property
     def names(self) -> list[str]:

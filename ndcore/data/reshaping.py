@@ -90,5 +90,6 @@ def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
         X=data.X.iloc[rows],
         y=data.y.iloc[rows],
         groups=None if data.groups is None else data.groups.iloc[rows],
+        carried=None if data.carried is None else data.carried.iloc[rows],
         lines=rows + 1 if data.lines is None else data.lines[rows],
     )

@@ -8,6 +8,7 @@ from platform import python_version
 import numpy as np
 
 import ndcore
+from ndcore.analysis.account import say_reading
 from ndcore.analysis.claims import caveats, limits_of_claim, say_method, say_model
 from ndcore.analysis.work import Analysis
 from ndcore.export.script import write_script
@@ -54,6 +55,7 @@ def write_report(work: Analysis) -> str:
             headline=explore.sentences[stop],
             readouts=[(readout, readout.values[stop]) for readout in explore.readouts],
             facts=_facts(work),
+            reading=say_reading(work.source, most=100),
             limits=[*caveats(work, "and make the report again"), *limits_of_claim(work)],
             script=write_script(work),
             figures=[chart.at(stop) for chart in charts],

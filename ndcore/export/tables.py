@@ -2,9 +2,10 @@
 
 import csv
 import io
+import math
 import re
+from datetime import date, datetime, time
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -18,7 +19,8 @@ _FORMULA = re.compile(r"^(?![+-]?\d+(?:[.,]\d+)?$)(?=\s*[=+\-@]|[\t\r])")
 def _defused(cells: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(cells):
         return cells
-    risky = {text: f"'{text}" for text in cells.dropna().unique() if _FORMULA.match(str(text))}
+    cells = cells.astype("str")
+    risky = {text: f"'{text}" for text in cells.dropna().unique() if _FORMULA.match(text)}
     return cells.map(lambda text: risky.get(text, text)) if risky else cells
 
 
@@ -31,21 +33,37 @@ def to_csv(table: pd.DataFrame) -> str:
     return head.getvalue() + body.getvalue().decode()
 
 
+def fits_excel(rows: int, columns: int) -> bool:
+    return rows <= EXCEL_ROWS and columns <= EXCEL_COLUMNS
+
+
 def to_excel(table: pd.DataFrame) -> bytes:
-    """A workbook in which every text is a text cell. It is built in memory."""
+    """A workbook in which text stays text, and numbers and dates keep their types. It is built in memory."""
     from xlsxwriter import Workbook
 
-    if len(table) > EXCEL_ROWS or table.shape[1] > EXCEL_COLUMNS:
+    if not fits_excel(*table.shape):
         raise ValueError("This table is larger than an Excel sheet. Take it as CSV.")
     file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
+    with Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
+        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{clock}"}) for clock in ("", " hh:mm:ss"))
         for column, (name, cells) in enumerate(table.items()):
             sheet.write_string(0, column, str(name), bold)
             for row, value in enumerate(cells.tolist(), start=1):
-                if isinstance(value, str) or value == np.inf:
-                    sheet.write_string(row, column, str(value))
-                elif not pd.isna(value):
+                if value is None or value is pd.NA or value != value:
+                    continue
+                if isinstance(value, bool):
+                    sheet.write_boolean(row, column, value)
+                # A spreadsheet keeps 15 digits, so a longer ID stays whole only as text.
+                elif isinstance(value, int | float) and abs(value) < (
+                    1e15 if isinstance(value, int) else math.inf
+                ):
                     sheet.write_number(row, column, value)
+                elif isinstance(value, date) and value.year > 1900:
+                    timed = isinstance(value, datetime) and value.time() != time()
+                    sheet.write_datetime(row, column, value, moment if timed else day)
+                    sheet.set_column(column, column, 19)
+                elif text := str(value):
+                    sheet.write_string(row, column, text)
     return file.getvalue()

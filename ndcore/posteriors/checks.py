@@ -7,11 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Floats, Ints, Labels
-
-
-def sum_tolerance(k: int) -> float:
-    """How far from 1 a row may sum: what rounding each of k values to two decimals can do, up to 0.15."""
-    return min(0.005 * k, 0.15) + 1e-6
+from ndcore.data.reading.scale import sum_tolerance
 
 
 def as_table(proba: ArrayLike) -> Floats:

@@ -14,15 +14,16 @@ from ndcore.data.order import content_order
 from ndcore.data.reading import limits
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import OptionError, listing
-from ndcore.data.reading.files import Source
-from ndcore.data.reading.options import ColumnKey, ReadOptions
-from ndcore.data.reading.report import Report, Role, find_bad_cells, report_column
-from ndcore.data.reading.table import Table, read_table
-from ndcore.data.reading.target import class_order, read_outcome
+from ndcore.data.reading.match import Match, check_against_labels
+from ndcore.data.reading.options import SCALES, ColumnKey, ReadOptions, Role, Scale
+from ndcore.data.reading.outputs import find_match, find_truth
+from ndcore.data.reading.report import Report, describe
+from ndcore.data.reading.roles import find_roles
+from ndcore.data.reading.scale import find_scale, output_values, to_probabilities
+from ndcore.data.reading.spelling import likeness
+from ndcore.data.reading.table import Source, Table, read_table
+from ndcore.data.reading.target import check_classes, class_order, read_outcome, whole
 from ndcore.data.reading.words import without_gaps
-from ndcore.posteriors.reading_columns import find_truth, output_columns, output_values
-from ndcore.posteriors.reading_match import Match, check_against_labels, find_match, given_match
-from ndcore.posteriors.reading_scale import SCALES, Scale, find_scale, to_probabilities
 from ndcore.posteriors.table import Posteriors
 
 FOLDS = 5
@@ -30,26 +31,11 @@ NEAR_PERFECT = 0.99
 SAMPLE_NAME = "vehicle_probabilities.csv"
 
 
-@dataclass(frozen=True)
-class PosteriorOptions(ReadOptions):
-    """The keyword arguments of ``read_posteriors``. ``features`` and ``kinds`` do not apply."""
-
-    match: tuple[tuple[ColumnKey, str], ...] | None = None
-    scale: Scale | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.match is not None:
-            pairs = tuple((column, str(label)) for column, label in dict(self.match).items())
-            object.__setattr__(self, "match", pairs or None)
-        if self.scale not in (None, *SCALES):
-            raise OptionError(f"There is no scale {self.scale!r}.", "scale", SCALES)
-
-
 @dataclass(frozen=True, eq=False)
 class PosteriorReport(Report):
-    """``match`` has each column's class, found by "name", by "position" or by "option".
+    """``match`` has each column's class, found by "name", "position", "guess" or "option".
 
+    With a ``guess``, the one column is the probability of the class in that column.
     ``accuracy`` is the share of rows whose likeliest class is the true one.
     """
 
@@ -57,16 +43,22 @@ class PosteriorReport(Report):
     matched_by: str
     scale: Scale
     accuracy: float
+    guess: str | None = None
 
     @property
     def near_perfect(self) -> bool:
         """Whether the scores are so good that the model may have been trained on these rows."""
         return self.accuracy >= NEAR_PERFECT
 
-    def messages(self) -> list[str]:
+    def messages(self, most: int = 8) -> list[str]:
         pairs = [f"{column!r} for {label!r}" for column, label in self.match.items()]
         how = ", going by position" if self.matched_by == "position" else ""
-        sentences = [f"Read {SCALES[self.scale]}{how}: {', '.join(pairs[:6])}{', ...' if pairs[6:] else '.'}"]
+        sentences = [
+            f"Read {SCALES[self.scale]}{how}: {', '.join(pairs[:most])}{', ...' if pairs[most:] else '.'}"
+        ]
+        if self.guess:
+            (score,) = self.match
+            sentences = [f"Read {SCALES[self.scale]}: {score!r} is that of the class in {self.guess!r}."]
         if rowless := [label for label, count in self.class_counts.items() if not count]:
             sentences.append(f"No row has the true class {listing(rowless)}.")
         if self.near_perfect:
@@ -74,16 +66,20 @@ class PosteriorReport(Report):
                 f"The likeliest class is right in {self.accuracy:.1%} of rows. "
                 "If the model was trained on these rows, it will do worse on new ones."
             )
-        return [*sentences, *super().messages()]
+        return [*sentences, *super().messages(most)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FilePosteriors(Posteriors):
-    """Posteriors from a file, with each row's line there, and a ``report`` of how it was read."""
+    """Posteriors from a file, with each row's line there, and a ``report`` of how it was read.
+
+    ``carried`` has the file's other columns, such as IDs. ``row`` is each line's position in it.
+    """
 
     name: str
     lines: Ints = field(metadata={"per_row": True})
     report: PosteriorReport
+    carried: pd.DataFrame
 
 
 def read_posteriors(
@@ -102,6 +98,9 @@ def read_posteriors(
     encoding: str | None = None,
     header: int | None = None,
     sheet: str | int | None = None,
+    percent: bool | None = None,
+    roles: Mapping[ColumnKey, Role] | Iterable[tuple[ColumnKey, Role]] | None = None,
+    guess: ColumnKey | None = None,
 ) -> FilePosteriors:
     """Read your own model's probabilities: a table with each row's true class and a column for each class.
 
@@ -109,15 +108,17 @@ def read_posteriors(
 
     Parameters
     ----------
-    source : path, bytes or binary file
+    source : path, bytes, binary file or DataFrame
         The file, in any format that ``read_dataset`` takes.
     target : str or int, optional
         The column of true classes.
     match : dict, optional
         The class of any column, where its name does not tell.
-    scale : {"probability", "percent", "log", "logit"}, optional
-        What the numbers are.
-    name, group, order, merge_case, na_is_class, separator, decimal, encoding, header, sheet : optional
+    scale : {"probability", "percent", "log", "logit", "weight"}, optional
+        What the numbers are. Weights, such as votes, are divided by their sum.
+    guess : str or int, optional
+        With two classes, the column of predicted classes, where the one score is that of the predicted class.
+    name, group, order, merge_case, na_is_class, separator, decimal, encoding, header, sheet, percent, roles
         As in ``read_dataset``.
 
     Returns
@@ -132,7 +133,7 @@ def read_posteriors(
     (['cat', 'dog'], [[0.9, 0.1], [0.25, 0.75]], 'percent')
     """
     given = {key: value for key, value in locals().items() if key not in ("source", "name")}
-    options = PosteriorOptions(**given)
+    options = ReadOptions(**given)
     return build_posteriors(read_table(source, options, name=name), options)
 
 
@@ -141,50 +142,45 @@ def sample_probabilities() -> bytes:
     return (files("ndcore.posteriors") / SAMPLE_NAME).read_bytes()
 
 
-def build_posteriors(table: Table, options: PosteriorOptions | None = None) -> FilePosteriors:
+def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePosteriors:
     """The second stage of ``read_posteriors``."""
-    options = options or PosteriorOptions()
-    group = None if options.group is None else table.find(options.group, "group")
-    target = find_truth(table, group) if options.target is None else table.find(options.target, "target")
-    outcome = read_outcome(table, target, options, declared=True)
-    labels, lines = outcome.labels, table.lines[outcome.rows]
-    match = _match(table, options, labels.levels, output_columns(table, target, group))
-    classes = list(encode_labels(list({*labels.levels, *match.classes.values()}))[0])
-    if len(classes) > limits.MAX_CLASSES:
+    options = options or ReadOptions()
+    target, found = find_truth(table, options)
+    outcome = read_outcome(table, target, options)
+    check_classes(table, outcome, declared=True)
+    labels, rows = outcome.labels, outcome.rows
+    match = find_match(table, options, target, labels.levels, found)
+    classes, ordered = _classes(match, labels.levels, options.order, target)
+    columns = {name: table.find(name, "match") for name in [*match.classes, *filter(None, [match.guess])]}
+    if target in columns.values():
         raise OptionError(
-            f"{len(classes):,} columns look like classes; the limit is {limits.MAX_CLASSES:,}.", "match"
+            f"The column {target.name!r} cannot hold both labels and a model's output.", "match"
         )
-    if order := options.order or (target.order if set(classes) <= set(target.order) else None):
-        classes = class_order(classes, order)
-    columns = [table.find(column, "match") for column in match.classes]
-    if target in columns:
-        raise OptionError(f"The column {target.name!r} cannot hold both labels and probabilities.", "match")
-    values = np.column_stack(
-        [output_values(c, table.numbers_checked(c).numbers)[outcome.rows] for c in columns]
-    )
-    scale = options.scale or find_scale(values, match.affix)
-    proba = arrange(values, match.classes, classes, scale, lines)
-    y = pd.Index(classes).get_indexer(pd.Index(labels.levels))[labels.codes]
+    values = np.column_stack([output_values(columns[n], table.numbers(columns[n])) for n in match.classes])
+    scale = options.scale or find_scale(values[rows], match.affix)
+    proba, faults = arrange(values, match.classes, classes, scale, columns.get(match.guess or ""))
+    if faults := {row: faults[row] for row in np.intersect1d(np.arange(len(proba))[rows], list(faults))}:
+        raise refusal(faults, table.lines)
+    proba, y = proba[rows], pd.Index(classes).get_indexer(pd.Index(labels.levels))[labels.codes]
     check_against_labels(match, classes, proba, y)
 
-    roles: dict[str, Role] = dict.fromkeys(match.classes, "probability")
-    roles.update(outcome.roles)
-    reasons = {name: "not a class's probability" for name in table.names if name not in roles}
+    roles = find_roles(table, outcome, options, taken=columns)
+    used: dict[str, Role] = {name: "guess" if name == match.guess else "probability" for name in columns}
+    reasons = dict.fromkeys(roles.reasons, "not a class's probability")
+    counts = dict(zip(classes, np.bincount(y, minlength=len(classes)).tolist(), strict=True))
     report = PosteriorReport(
-        dialect=table.dialect,
-        columns=tuple(report_column(column, roles, reasons) for column in table.columns),
-        class_counts=dict(zip(classes, np.bincount(y, minlength=len(classes)).tolist(), strict=True)),
-        rows_left_out=outcome.rows_left_out,
-        bad_cells=find_bad_cells((), table.lines),
-        notes=outcome.notes,
+        **vars(describe(table, outcome, used | roles.named(target), reasons, counts, roles.notes)),
         match=match.classes,
         matched_by=match.by,
         scale=scale,
         accuracy=float(np.mean(proba.argmax(axis=1) == y)),
+        guess=match.guess,
     )
-    groups = None if outcome.groups is None else outcome.groups.to_numpy(dtype=object)
+    groups = None if roles.groups is None else roles.groups.to_numpy(dtype=object)
     # A row with no group is named after its line, which must not decide between equal rows.
-    given = None if group is None else without_gaps(group.words).take(outcome.rows).categorical()
+    group = None if roles.groups is None else table.find(str(roles.groups.name), "group")
+    given = None if group is None else without_gaps(group.words).take(rows).categorical()
+    others = [c for c in table.columns if c is not target and c.name not in match.classes]
     return FilePosteriors(
         proba=proba,
         y=y,
@@ -194,33 +190,50 @@ def build_posteriors(table: Table, options: PosteriorOptions | None = None) -> F
         repeat=np.zeros(len(y), dtype=np.intp),
         groups=groups,
         name=table.stem,
-        lines=lines,
+        lines=table.lines[rows],
         report=report,
-        ordered=bool(order),
+        carried=table.as_given(others).iloc[rows].reset_index(drop=True),
+        ordered=ordered,
     )
 
 
-def _match(table: Table, options: PosteriorOptions, labels: list[str], outputs: list[Column]) -> Match:
-    if options.match:
-        pairs = {table.find(key, "match").name: label for key, label in options.match}
-        return given_match(pairs, find_match(outputs, labels, partly=True), labels)
-    if found := find_match(outputs, labels):
-        return found
-    names = listing(column.name for column in outputs)
-    has = f"The columns of numbers are {names}" if outputs else "No column holds numbers"
-    raise OptionError(
-        f"It takes one column of probabilities for each of the classes {listing(labels)}. {has}. "
-        "Name each column after its class, or say which is which.",
-        "match",
-    )
+def _classes(
+    match: Match, labels: list[str], order: tuple[str, ...] | None, target: Column
+) -> tuple[list[str], bool]:
+    """The classes that have a row or a column, and whether they have an order."""
+    if match.guess and len(labels) > 2:
+        raise ValueError(
+            f"The file has only the probability of each row's guessed class, {listing(match.classes)}. With "
+            f"{len(labels)} classes that is not enough: export one column of probabilities for each class."
+        )
+    classes = list(encode_labels(list({*labels, *(() if match.guess else match.classes.values())}))[0])
+    if len(classes) > limits.MAX_CLASSES:
+        raise OptionError(
+            f"{len(classes):,} columns look like classes; the limit is {limits.MAX_CLASSES:,}.", "match"
+        )
+    order = order or (target.order if set(classes) <= set(target.order) else None)
+    return class_order(classes, order) if order else classes, bool(order)
 
 
 def arrange(
-    values: Floats, match: Mapping[str, str], classes: list[str], scale: Scale, lines: Ints
-) -> Floats:
-    """Probabilities in the order of ``classes``, from values in the order of ``match``."""
+    values: Floats, match: Mapping[str, str], classes: list[str], scale: Scale, guess: Column | None
+) -> tuple[Floats, dict[int, str]]:
+    """Probabilities in the order of ``classes`` from values in that of ``match``, and the faults."""
     # Sums round differently in another order, so the file's order of columns is dropped first.
     columns = sorted(match, key=match.__getitem__)
-    proba = to_probabilities(values[:, pd.Index(list(match)).get_indexer(columns)], scale, lines, columns)
-    given = list(dict.fromkeys([*sorted(match.values()), *classes]))
-    return np.ascontiguousarray(proba[:, pd.Index(given).get_indexer(pd.Index(classes))])
+    proba, faults = to_probabilities(values[:, pd.Index(list(match)).get_indexer(columns)], scale, columns)
+    if guess is None:
+        given = list(dict.fromkeys([*sorted(match.values()), *classes]))
+        return np.ascontiguousarray(proba[:, pd.Index(given).get_indexer(pd.Index(classes))]), faults
+    position = {likeness(label): j for j, label in enumerate(classes)} | {n: j for j, n in enumerate(classes)}
+    words = guess.words.renamed(whole)
+    guessed = np.array([*(position.get(w, position.get(likeness(w), -1)) for w in words.levels), -1])[
+        words.codes
+    ]
+    faults |= dict.fromkeys(np.flatnonzero(guessed < 0).tolist(), f"has no known class in {guess.name!r}")
+    return np.where(guessed[:, None] == 0, proba, proba[:, ::-1]), faults
+
+
+def refusal(faults: Mapping[int, str], lines: Ints) -> ValueError:
+    row = min(faults)
+    return ValueError(f"Line {lines[row]} {faults[row]}. Correct or remove it, or choose another scale.")

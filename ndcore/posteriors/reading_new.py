@@ -1,13 +1,16 @@
 """New rows of probabilities, read with the match and scale of a labelled file."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from ndcore.data.reading.files import Source
 from ndcore.data.reading.new_rows import NewRows, as_new_rows, numbers_like, read_like
 from ndcore.data.reading.options import ReadOptions
-from ndcore.posteriors.reading import FilePosteriors, arrange
-from ndcore.posteriors.reading_columns import output_values
+from ndcore.data.reading.remarks import Remarks
+from ndcore.data.reading.scale import output_values
+from ndcore.data.reading.table import Source
+from ndcore.posteriors.reading import FilePosteriors, arrange, refusal
 
 
 def read_new_probabilities(
@@ -17,7 +20,7 @@ def read_new_probabilities(
 
     Parameters
     ----------
-    source : path, bytes or binary file
+    source : path, bytes, binary file or DataFrame
         The new rows, which need no labels. Their columns may be in any order.
     post : FilePosteriors
         The labelled file, from ``read_posteriors``.
@@ -27,7 +30,7 @@ def read_new_probabilities(
     Returns
     -------
     NewRows
-        ``X`` has a column of probabilities for each of ``post.classes``, and ``carried`` the others as typed.
+        ``X`` has a column of probabilities for each of ``post.classes``, and ``carried`` the others.
 
     Examples
     --------
@@ -38,15 +41,23 @@ def read_new_probabilities(
     ([{'cat': 0.6, 'dog': 0.4}], [{'id': '007'}])
     """
     report = post.report
-    table, found = read_like(source, list(report.match), report, options, name)
+    table, found = read_like(source, [*report.match, *filter(None, [report.guess])], report, options, name)
     columns = [found[key] for key in report.match]
-    numbers = [numbers_like(table, found[key], key, report) for key in report.match]
+    # Where the labelled file had percentages, 12% can only mean 12.
+    table = replace(table, percent=True) if report.scale == "percent" else table
+    numbers = [
+        numbers_like(table, found[key], key, report, 100 if report.scale == "percent" else 1)
+        for key in report.match
+    ]
     values = np.column_stack(list(map(output_values, columns, numbers)))
-    if report.scale == "percent" and columns[0].cell(0).strip().endswith("%"):
-        values = 100 * values  # A cell such as 12% was read as 0.12.
-    elif report.scale == "percent" and len(columns) == 1 and len(values) >= 10 and values.max() <= 1:
+    if report.scale == "percent" and len(columns) == 1 and len(values) >= 10 and np.nanmax(values) <= 1:
         raise ValueError(
             "The labelled file has percentages, but no new value is above 1. Use the same scale."
         )
-    proba = arrange(values, report.match, post.names, report.scale, table.lines)
-    return as_new_rows(pd.DataFrame(proba, columns=post.names), table, found, unseen={}, numeric=[])
+    proba, faults = arrange(values, report.match, post.names, report.scale, found.get(report.guess or ""))
+    if len(faults) == len(proba):
+        raise refusal(faults, table.lines)
+    remarks = Remarks(len(proba))
+    for row, fault in faults.items():
+        remarks.refuse([row], f"It {fault}.")
+    return as_new_rows(pd.DataFrame(proba, columns=post.names), table, found, remarks)

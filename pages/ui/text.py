@@ -21,6 +21,11 @@ def say(text: str, tone: Tone = "plain") -> None:
     st.html(f'<p class="nd-{tone}"{role}>{html.escape(text)}</p>')
 
 
+def plain_label(name: str) -> str:
+    """A name's letters and digits, for a widget's hidden label, which would be read as Markdown."""
+    return " ".join("".join(c if c.isalnum() else " " for c in name).split()) or "Unnamed"
+
+
 def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
     """Show a small table exactly as it is. A score's heading explains it, and long tables may scroll."""
     head = "".join(
@@ -36,6 +41,13 @@ def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
         f'<div class="{kind}" '
         f'tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
     )
+
+
+def data_frame(frame: pd.DataFrame, height: int) -> None:
+    """Show a long table, which can be sorted. A column of mixed types is shown as text."""
+    mixed = [name for name, dtype in frame.dtypes.items() if dtype == "object"]
+    shown = frame.astype(dict.fromkeys(mixed, "str"))
+    st.dataframe(shown, hide_index=True, height=min(38 + 35 * len(frame), height), placeholder="")
 
 
 def _cell(value: object) -> str:

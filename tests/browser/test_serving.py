@@ -101,7 +101,7 @@ def test_it_works_behind_a_proxy_under_a_sub_path(new_visitor):
         visitor.open("/bands?beta=2")
         expect(visitor.chart("band").locator(".main-svg").first).to_be_visible()
         visitor.go("Data")
-        visitor.upload(visitor.download("Sample file"))
+        visitor.use(visitor.download("Sample file"))
         visitor.go("Explore")
         visitor.has_beta("2")
         assert all(url.startswith((visitor.url, "blob:", "data:")) for url in visitor.requests)

@@ -32,12 +32,18 @@ def test_an_upload_stays_through_pages_and_failures_and_is_one_visitors_alone(vi
     csv = table().to_csv(index=False, sep=";", decimal=",")
     visitor.open("/data")
     visitor.upload(csv)
+    visitor.sees("In use: Vehicle")
+    visitor.sees("The true class is the column 'kind', which has 3 classes")
+    visitor.press("Use this file")
     visitor.sees("In use: mine.csv, with 400 rows, 3 classes and 2 columns")
     visitor.sees("Left out 1 column (an ID): 'id'")
     expect(visitor.page.get_by_role("combobox", name="Separator")).to_have_value("semicolons")
     visitor.upload(b"%PDF-1.4\n\x00\x01", "paper.pdf")
     visitor.sees("paper.pdf is not in use yet.")
     visitor.sees("In use: mine.csv")
+    visitor.upload("Variable,Type\nAge,number\nSize,number\nSite,category\nWard,category\n", "codebook.csv")
+    visitor.press("Discard it")
+    visitor.sees("In use: mine.csv, with 400 rows")
     visitor.go("Explore")
     with visitor.dragging(2):
         pass
@@ -58,7 +64,7 @@ def test_one_changed_cell_in_a_long_file_gives_new_results(visitor):
     long = table(60_000)
     for found in ("20,000", "19,999"):
         visitor.open("/data") if found == "20,000" else visitor.go("Data")
-        visitor.upload(long.to_csv(index=False), f"long-{found}.csv")
+        visitor.use(long.to_csv(index=False), f"long-{found}.csv")
         visitor.go("Explore")
         assert visitor.drawn("classes", "data[0].hovertext[0]").endswith(f"of {found}")
         long.loc[30_000, "kind"] = "beech"
@@ -71,15 +77,22 @@ def test_the_reading_can_be_corrected_and_an_ambiguity_is_a_question(visitor):
     visitor.pick("The column of true classes", "kind")
     visitor.sees(re.compile("letter case.*'[Ll]ow'|'[Ll]ow'.*letter case"))
     visitor.pick("Which is right?", "the same class")
-    visitor.sees("3 classes and 3 columns")
+    visitor.sees("learns from 3 columns")
     visitor.sees("Left out 1 column (an ID): 'id'")
-    visitor.pick("Group column", "ward")
-    visitor.pick("Columns left out", "height")
-    visitor.sees("3 classes and 1 column to")
+    visitor.pick("Role of ward", "Group")
+    visitor.pick("Role of height", "Leave it out")
+    visitor.sees("learns from 1 column")
     visitor.tap("The classes have an order")
     for label in ("low", "mid", "high"):
         visitor.pick("To change it", label)
     visitor.sees(re.compile("[Ll]ow < mid < high"))
+    visitor.pick("The column of true classes", "ward")
+    visitor.sees("which has 10 classes")
+    visitor.sees("Left out 1 column (not chosen): 'height'")
+    visitor.pick("The column of true classes", "kind")
+    visitor.pick("Role of ward", "Group")
+    visitor.sees(re.compile("[Ll]ow < mid < high"))
+    visitor.press("Use this file")
     visitor.go("Explore")
     visitor.sees("cross-validation, with whole groups")
     visitor.tap("Answer with intervals")
@@ -91,7 +104,7 @@ def test_names_stay_text_everywhere(visitor, tmp_path):
         columns={"width": "![w](/pixel.png)", "height": "<img src=/pixel.png>"}
     )
     visitor.open("/data")
-    visitor.upload(frame.to_csv(index=False), "![f](pixel.png).csv")
+    visitor.use(frame.to_csv(index=False), "![f](pixel.png).csv")
     for page in ("Bands", "Regions", "Choose β", "Predict", "Explore"):
         visitor.go(page)
         if page == "Predict":
@@ -101,7 +114,7 @@ def test_names_stay_text_everywhere(visitor, tmp_path):
     expect(visitor.chart("classes").locator(".hovertext")).to_contain_text("<b>x</b>: ")
     visitor.press("Download", role="tab")
     sheet = openpyxl.load_workbook(io.BytesIO(visitor.download("Every row's answer (Excel)"))).active
-    assert {(cell.value, cell.data_type) for cell in sheet["D"][1:]} == {(name, "s") for name in HOSTILE}
+    assert {(cell.value, cell.data_type) for cell in sheet["G"][1:]} == {(name, "s") for name in HOSTILE}
     (tmp_path / "report.html").write_bytes(visitor.download("Report (HTML)"))
     visitor.page.goto((tmp_path / "report.html").as_uri())
     for name in HOSTILE:
@@ -114,7 +127,7 @@ def test_own_probabilities_need_no_training_and_promise_nothing_until_confirmed(
     visitor.open("/data")
     sample = visitor.download("Sample file")
     post = nd.read_posteriors(sample)
-    visitor.upload(sample, "model.csv")
+    visitor.use(sample, "model.csv")
     visitor.go("Explore")
     visitor.shows_scores(nd.score_sets(nd.predict_sets(post.proba), post.y))
     visitor.sees("These may be training scores")
@@ -142,7 +155,7 @@ def test_own_probabilities_need_no_training_and_promise_nothing_until_confirmed(
 
 def test_a_slow_learner_asks_first_and_offers_a_sample(visitor):
     visitor.open("/data?learner=rbf")
-    visitor.upload(table(200_000).to_csv(index=False))
+    visitor.use(table(200_000).to_csv(index=False))
     visitor.go("Explore")
     visitor.sees("would take roughly")
     visitor.press("Use a sample of")
@@ -159,7 +172,7 @@ def test_from_an_upload_to_a_report_the_numbers_agree(visitor, tmp_path):
     beta = nd.beta_for_recall(post.proba, post.y, 0.9, post.repeat)
     expected = nd.score_sets(nd.predict_sets(post.proba, beta), post.y)
     visitor.open("/data")
-    visitor.upload(csv)
+    visitor.use(csv)
     visitor.go("Choose β")
     visitor.enter("The true class is in the answer (%)", 90)
     visitor.sees(f"This takes β = {beta:.4g} ")
@@ -201,3 +214,32 @@ def test_a_typed_row_gets_its_answer(visitor):
     visitor.enter("petal length", 6.5)
     expected = nd.make_learner().fit(iris.X, iris.y).predict_proba(iris.X[:1].assign(petal_length=6.5))[0]
     assert visitor.drawn("probabilities", "data[0].y") == pytest.approx(sorted(expected)[::-1], abs=1e-4)
+
+
+def test_a_typed_case_takes_a_blank_and_a_new_category_and_outlives_a_page_change(visitor):
+    frame = table().assign(soil=lambda t: np.where(t.width > 0.5, "clay", "sand"))
+    frame = frame[["id", "width", "height", "soil", "kind"]]
+    data = nd.read_dataset(frame)
+    model = nd.make_learner().fit(data.X, data.y)
+
+    def answers(**case):
+        expected = sorted(model.predict_proba(pd.DataFrame([case]))[0])[::-1]
+        assert visitor.drawn("probabilities", "data[0].y") == pytest.approx(expected, abs=1e-4)
+
+    visitor.open("/data")
+    visitor.use(frame.to_csv(index=False))
+    visitor.go("Predict")
+    visitor.enter("width", "")
+    visitor.pick("soil", "peat")
+    for _ in range(2):
+        visitor.sees("'peat' in 'soil' was not seen in training")
+        answers(width=np.nan, height=frame.height[0], soil="peat")
+        visitor.go("Explore")
+        visitor.go("Predict")
+    visitor.upload("id,width,height,soil\n7,0.5,1,clay\n8,90,2,sand\n9,,,\n", "new.csv")
+    visitor.sees("3 new rows")
+    visitor.sees("1 cannot be answered")
+    visitor.pick("Start from a row of", "the new rows")
+    visitor.enter("Line in the file", 3)
+    visitor.sees("90 in 'width' is far outside the training range")
+    answers(width=90, height=2, soil="sand")

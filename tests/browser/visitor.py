@@ -81,6 +81,10 @@ class Visitor:
         ).to_be_visible()
         self.settle()
 
+    def use(self, content, name="mine.csv"):
+        self.upload(content, name)
+        self.press("Use this file")
+
     def download(self, name):
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=name).click()

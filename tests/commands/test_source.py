@@ -29,10 +29,17 @@ def parse(tmp_path):
     return parse
 
 
-def test_what_was_left_out_goes_to_standard_error(parse, capsys):
+def test_what_was_read_goes_to_standard_error(parse, capsys):
     assert load_source(parse(TABLE)).y.tolist() == ["low", "high", "low"]
     out, err = capsys.readouterr()
-    assert (out, err) == ("", "Left out 1 column (an ID): 'id'.\nLeft out 1 line (no label): 4.\n")
+    assert out == ""
+    assert err.splitlines() == [
+        "Read 3 rows (delimited text): a table to learn from.",
+        "The true class is the column 'class', which has 2 classes: 'high' (1), 'low' (2).",
+        "The model learns from 2 columns: 'size', 'ward'.",
+        "Left out 1 column (an ID): 'id'.",
+        "Left out 1 line (no label): 4.",
+    ]
 
 
 def test_flags_reach_the_reader(parse):
@@ -47,9 +54,9 @@ def test_flags_reach_the_reader(parse):
 @pytest.mark.parametrize(
     ("text", "flag"),
     [
-        ("size,class\n1,hid\n3,hId\n5,had\n", "--no-merge-case"),
-        ("size,class\n1,NA\n3,a\n5,b\n", "--na-is-class"),
-        ("size;class\n1,234;a\n3,456;b\n", "--decimal ,"),
+        ("size,class\n1,hid\n3,hId\n5,had\n6,had\n", "--no-merge-case"),
+        ("size,class\n1,NA\n3,a\n5,b\n6,b\n", "--na-is-class"),
+        ("size;class\n1,234;a\n3,456;b\n5;b\n", "--decimal ,"),
         ("kind,size\na,1.5\nb,2.5\na,3.5\nb,4.5\n", "--target kind"),
         ("truth,prob\ncat,0.9\ndog,0.2\ncat,0.7\ndog,0.1\n", "--match prob=cat"),
     ],
@@ -64,7 +71,8 @@ def test_probabilities_are_recognised_and_either_reading_can_be_forced(parse):
     assert isinstance(load_source(parse(PROBABILITIES)), nd.Posteriors)
     assert isinstance(load_source(parse(PROBABILITIES, "--no-probabilities")), nd.Dataset)
     plain = PROBABILITIES.replace("prob_a,prob_b", "u,v")
-    assert isinstance(load_source(parse(plain)), nd.Dataset)
+    with pytest.raises(ValueError, match=r"add up.*--probabilities .*--no-probabilities"):
+        load_source(parse(plain))
     assert load_source(parse(plain, "--probabilities")).report.match == {"u": "a", "v": "b"}
 
 

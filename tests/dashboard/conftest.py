@@ -10,12 +10,12 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import app
+from ndcore.analysis.upload import File, Upload
 from pages.ui.charts import live
 from pages.ui.jobs import waiting
 from pages.ui.jobs.pool import Job
 from pages.ui.panels import downloads
 from pages.ui.state.settings import UPLOAD, Settings
-from pages.ui.state.upload import File, Upload
 
 
 def one_page():

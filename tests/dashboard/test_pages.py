@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import ndcore as nd
+from ndcore.analysis.upload import File, Upload
 from ndcore.posteriors.reading import sample_probabilities
 from ndcore.scenes.scene import percent
-from pages.ui.state.upload import File, Upload
 
 VEHICLE = nd.load_dataset("vehicle")
 COSTS = "dataset=breast_cancer&need=cost&wrong=1000&pair=30&follow=1&alarm="
@@ -119,7 +119,7 @@ def test_files_with_other_rows_get_no_verdict(tab):
     lines = whole.splitlines(keepends=True)
     sure = nd.read_posteriors(whole).proba.max(axis=1) > 0.8
     some = b"".join([lines[0], *np.array(lines[1:], dtype=object)[sure]])
-    rival = Upload(File("some.csv", some, "some"), probabilities=True).read()
+    rival = Upload(File("some.csv", some, "some")).read(probabilities=True)
     tab.open("/", upload=whole).go("compare", rivals=[rival])
     assert "there is no verdict" in tab.text
     assert "beyond the noise" not in tab.text

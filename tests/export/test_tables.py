@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from ndcore.analysis.answers import answer_table
+import ndcore as nd
 from ndcore.export.tables import to_csv, to_excel
 
 TEXTS = ["=1+1", "{=1+1}", "@SUM(A1)", "-2+3", " =1", "+1", "-1", "http://localhost/x", "007", 'é, "x"']
@@ -35,8 +35,8 @@ def test_csv_defuses_formulas_and_leaves_numbers_alone():
 
 
 def test_the_users_columns_keep_their_names():
-    carried = pd.DataFrame({"size": ["XL"], "ndcore_size": ["x"]}, index=[9])
-    table = answer_table(np.array([[0.4, 0.6]]), np.array([[True, True]]), ["a", "b"], carried)
+    work = nd.analyse(nd.read_posteriors(b"truth,a,b\na,0.9,0.1\nb,0.2,0.8\n"), beta=2)
+    table = work.predict(pd.DataFrame({"size": ["XL"], "ndcore_size": "x", "a": 0.4, "b": 0.6}, index=[9]))
     assert table.columns.is_unique
-    assert table.iloc[0].tolist() == ["XL", "x", "a or b", 2, "b", 0.4, 0.6, 1, 1]
+    assert table.loc[9].tolist() == ["XL", "x", 0.4, 0.6, 1, "a or b", 2, "b", "", 0.4, 0.6, 1, 1]
     assert table.columns[0] == "size"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,6 +19,8 @@ from ndcore.data.reading.words import Words, read_words, without_gaps
 
 MAX_CATEGORIES = 1_000
 _BATCH_CELLS = 200_000
+# Zeros in front, a plus, more digits than a spreadsheet keeps, a code such as 12E3, money and percent.
+_MORE_THAN_A_NUMBER = r"^\s*(-?0\d|\+|-?\d{16}|\d+[eE]\d)|[$€£¥₹%]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class Column:
 
     ``named`` is false if the reader made the name up. ``decimal`` settles cells such as 1,234, and is None
     where nothing in the file does. ``order`` is the order of the categories, if the file declares one.
+    ``stored`` is the column in the file's own type, if the format has types.
     """
 
     name: str
@@ -35,6 +39,7 @@ class Column:
     named: bool = True
     decimal: str | None = None
     order: tuple[str, ...] = ()
+    stored: pd.Series | None = None
 
     @cached_property
     def numbers(self) -> Floats:
@@ -61,6 +66,31 @@ class Column:
     def cell(self, row: int) -> str:
         """One cell, as typed."""
         return as_text(self.cells[int(row) : int(row) + 1])[0].as_py() or ""
+
+    def as_given(self, measured: bool = False) -> pd.Series:
+        """The column to hand back: as it was stored, or as numbers where that loses nothing, or as typed.
+
+        Unless it is ``measured``, 1.1 and 1.10 may be two codes.
+        """
+        if self.stored is not None:
+            return self.stored.reset_index(drop=True)
+        numerals, text = self.numerals, as_text(self.cells)
+        settled = self.decimal or not len(numerals.doubtful)
+        numeric = settled and not len(numerals.bad) and not np.isnan(numerals.values).all()
+        if (
+            numeric
+            and not numerals.unit
+            and not pc.any(pc.match_substring_regex(text, _MORE_THAN_A_NUMBER)).as_py()
+        ):
+            known = ~np.isnan(self.numbers)
+            if measured or pc.count_distinct(text.filter(known)).as_py() == len(
+                pd.unique(self.numbers[known])
+            ):
+                whole = not self.fractional and np.abs(self.numbers[known]).max() < 1e15
+                return pd.Series(self.numbers).astype(
+                    ("int64" if known.all() else "Int64") if whole else float
+                )
+        return text.fill_null("").to_pandas().astype("str")
 
 
 def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[list[Column], str | None]:
@@ -98,7 +128,8 @@ def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[lis
     columns = []
     for j, name, each, kind in zip(kept, names, numerals, kinds, strict=True):
         order = grid.categories.get(j, ())
-        column = Column(name, kind, grid.cells[j], each, named=bool(grid.names[j]), order=order)
+        stored = grid.stored[j] if grid.stored else None
+        column = Column(name, kind, grid.cells[j], each, bool(grid.names[j]), order=order, stored=stored)
         if len(each.doubtful):
             column = replace(column, decimal=_settle(column, set(marks), grid.dialect.separator))
         columns.append(column)
@@ -151,7 +182,8 @@ def _kind(name: str, cells: Cells, numerals: Numerals, declared: bool) -> Kind:
         if not len(values) or (np.isnan(values[0]) and np.isnan(values).all()):
             # None and unknown are gaps among numbers, but beside empty cells they are a category.
             return "words" if without_gaps(read_words(cells)).levels else "empty"
-        return "date" if _is_serial_date(name, values) else "number"
+        dated = may_be_days(values) and mentions(name, ("date", "datum", "fecha", "timestamp"))
+        return "date" if dated else "number"
     numbers = values[~np.isnan(values)] if len(bad) < len(values) else values[:0]
     if len(numbers) >= len(bad):
         slips = pc.value_counts(as_text(cells).take(bad))
@@ -171,7 +203,8 @@ def _kind(name: str, cells: Cells, numerals: Numerals, declared: bool) -> Kind:
     return "text" if many else "words"
 
 
-def _is_serial_date(name: str, values: Floats) -> bool:
-    """Whether these are a spreadsheet's day numbers, from 1954 to 2064, under a name that says so."""
-    named = 20_000 < values[0] < 60_000 and mentions(name, ("date", "datum", "fecha", "timestamp"))
-    return bool(named and np.nanmin(values) > 20_000 and np.nanmax(values) < 60_000)
+def may_be_days(values: Floats) -> bool:
+    """Whether these could be a spreadsheet's day numbers, from 1954 to 2064."""
+    if values[0] <= 20_000 or values[0] >= 60_000:
+        return False
+    return bool(np.nanmin(values) > 20_000 and np.nanmax(values) < 60_000)

@@ -21,7 +21,11 @@ class OptionError(ValueError):
         return f"{self.cause} Use {' or '.join(ways[:6])}{', among others' if len(ways) > 6 else ''}."
 
     def __str__(self) -> str:
-        return self.explain(lambda option, value: repr(option) if value is None else f"{option}={value!r}")
+        def keyword(option: str, value: Any) -> str:
+            written = dict(value) if isinstance(value, tuple) else value
+            return repr(option) if value is None else f"{option}={written!r}"
+
+        return self.explain(keyword)
 
 
 class Ambiguity(OptionError):

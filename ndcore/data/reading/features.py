@@ -1,5 +1,6 @@
 """Which columns to learn from, and those columns as one frame."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,11 +9,14 @@ import pandas as pd
 from ndcore.arrays import Floats, Ints
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import listing
-from ndcore.data.reading.identifiers import IDENTIFIER, ROW_NUMBER, identifier_reason
+from ndcore.data.reading.identifiers import IDENTIFIER, LOG_ODDS, ROW_NUMBER, identifier_reason
 from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.spelling import likeness
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.words import Words, without_gaps
+
+COPY = "a copy of the true class"
+TOO_MANY = "an ID, or too many different values"
 
 
 def unusable(column: Column) -> str | None:
@@ -20,33 +24,67 @@ def unusable(column: Column) -> str | None:
     if column.kind == "text":
         sample = [cell for cell in column.cells[:50].to_pylist() if cell]
         spaced = 2 * sum(" " in str(cell).strip() for cell in sample) > len(sample)
-        return KINDS["text"] if spaced else "an ID, or too many different values"
+        return KINDS["text"] if spaced else TOO_MANY
     return {"date": KINDS["date"], "empty": "empty"}.get(column.kind)
 
 
-def unhelpful(table: Table, column: Column, rows: Ints | slice) -> str | None:
+def unhelpful(table: Table, column: Column, rows: Ints | slice, classes: Ints) -> str | None:
     """Why a column of numbers or categories is left out unless it is asked for, or None."""
-    values = column.numbers[rows] if column.kind == "number" else None
-    if values is None:
-        codes = column.words.codes[rows]
-        constant = (codes == codes[0]).all()
-    else:
-        # A gap beside a single value is information, as in a column of ones and blanks.
-        varies = values[0] != values[-1] and not np.isnan(values[0])
-        constant = not varies and ((values == values[0]).all() or np.isnan(values).all())
-    if constant:
+    values = _values(column, rows)
+    # A gap beside a single value is information, as in a column of ones and blanks.
+    varies = values[0] != values[-1] and not np.isnan(values[0])
+    if not varies and ((values == values[0]).all() or np.isnan(values).all()):
         return "the same in every row"
     first = column is table.columns[0]
     if first and not column.named and table.dialect.header != 0 and _is_index(column, values):
-        return IDENTIFIER if values is None else ROW_NUMBER
-    return identifier_reason(column, None if values is None else column.numbers, first)
+        return ROW_NUMBER if column.kind == "number" else IDENTIFIER
+    return identifier_reason(column, rows, classes, first)
 
 
-def _is_index(column: Column, values: Floats | None) -> bool:
+def _values(column: Column, rows: Ints | slice) -> Floats:
+    """Its numbers, or a number for each of its words, with NaN for a gap."""
+    if column.kind == "number":
+        return column.numbers[rows]
+    return np.where((codes := column.words.codes[rows]) < 0, np.nan, codes)
+
+
+def _is_index(column: Column, values: Floats) -> bool:
     """Whether the nameless first column of a table with names is the index that pandas or R wrote."""
-    if values is None:
-        return len(column.words.levels) == len(column.cells)
+    if column.kind != "number":
+        return len(np.unique(values)) == len(values)
     return bool((values == np.floor(values)).all() and len(np.unique(values)) > min(len(values) / 2, 20))
+
+
+def copies_of_label(columns: list[Column], rows: Ints | slice, classes: Ints) -> list[str]:
+    """The columns that repeat the class in other words, alone or as one yes-or-no column for each class.
+
+    A feature that marks just one class of several, as feathers mark birds, is no copy, and nor is a fraction.
+    """
+    counts = np.bincount(classes)
+    arrangements = math.lgamma(len(classes) + 1) - sum(math.lgamma(count + 1) for count in counts)
+    if arrangements < LOG_ODDS + math.lgamma(len(counts) + 1):
+        return []
+    copies, marks = [], {}
+    for column in columns:
+        head = np.nan_to_num(column.numbers[:200])
+        if column.kind == "number" and ((head % 1).any() or len(set(head)) > len(counts) + 2):
+            continue
+        codes, levels = pd.factorize(_values(column, rows), use_na_sentinel=False)
+        if not 2 <= len(levels) <= len(counts) + 1:
+            continue
+        together = np.bincount(codes * len(counts) + classes, minlength=len(levels) * len(counts))
+        together = together.reshape(len(levels), -1)
+        if len(levels) > len(counts):  # Gaps hide some of the copy, or there is a stray value.
+            together = np.delete(together, np.where(np.isnan(levels), -1, together.sum(axis=1)).argmin(), 0)
+        served = together.max(axis=0)
+        if together.sum() < len(classes) / 2 or (served < 0.98 * together.sum(axis=0)).any():
+            continue
+        owners = np.bincount(together.argmax(axis=0), minlength=len(together))
+        if (owners == 1).all():
+            copies.append(column.name)
+        elif len(owners) == 2 and owners.min() == 1:
+            marks[column.name] = together[owners.argmin()].argmax()
+    return copies + (list(marks) if len(set(marks.values())) == len(counts) else [])
 
 
 def read_categories(column: Column, rows: Ints | slice, merge_case: bool | None) -> tuple[Words, list[str]]:

@@ -1,11 +1,12 @@
 """What every format is read into: named columns of cells, with each row's line in the file."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ndcore.arrays import Ints
@@ -35,6 +36,7 @@ class Grid:
     A name is "" where the file gives none. ``skipped`` has the lines that are not rows, by reason.
     ``categories`` has the positions of the columns that the file declares as such, each with its order or ().
     ``native`` has those in which 1.234 was stored as a number, so that its point is in no doubt.
+    ``faults`` says what is wrong with a line. ``stored`` has the columns in the file's own types, if any.
     """
 
     dialect: Dialect
@@ -45,6 +47,8 @@ class Grid:
     categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     native: Container[int] = ()
+    faults: Mapping[int, str] = field(default_factory=dict)
+    stored: Sequence[pd.Series] | None = None
 
 
 def collect(rows: Iterable[Row], width: int) -> tuple[list[Cells], Ints]:

@@ -1,71 +1,116 @@
 """Columns that name or count the rows. In a file sorted by class, they give the answer away."""
 
+import math
+import re
+
 import numpy as np
 
-from ndcore.arrays import Floats
+from ndcore.arrays import Floats, Ints
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.spelling import name_words
+from ndcore.data.reading.words import without_gaps
 
 ROW_NUMBER = "a row number"
 IDENTIFIER = "an ID"
+IN_FILE_ORDER = "whole numbers in the file's order, as an ID has"
+SORTED = "whole numbers that the file is sorted by"
+
 _ID = {"id", "ids", "uid", "uuid", "guid", "mrn", "rowid", "identifier"}
 _COUNTER = {"no", "nr", "num", "number", "index", "idx", "key", "code", "serial", "row", "#", "nº", "numero"}
 _UNITS = {
     *("patient", "subject", "person", "participant", "speaker", "student", "employee", "passenger"),
     *("user", "customer", "client", "account", "sample", "specimen", "case", "record", "obs", "observation"),
 }
-_MEASURES = {"age", "year", "years", "dose", "temperature", "score", "x"}
+_MEASURES = {"age", "year", "years", "dose", "temperature", "score"}
+_FEW = 10
+# Evidence counts if chance would give it less often than once in this many tables.
+LOG_ODDS = math.log(10_000)
 
 
-def identifier_reason(column: Column, values: Floats | None, first: bool) -> str | None:
-    """Why the column only identifies rows, or None. ``values`` are its numbers, if it holds numbers.
+def identifier_reason(column: Column, rows: Ints | slice, classes: Ints, first: bool) -> str | None:
+    """Why the column only identifies these rows, which have these classes, or None.
 
-    Being distinct or sorted is not enough: it takes a name that says so, or a count of the rows.
+    SORTED is in doubt: it may be a measurement.
     """
-    if values is not None and (column.numerals.unit or values[0] % 1 > 0):
-        return None
     words = name_words(column.name) if column.named else []
-    joined = "".join(words)
+    joined, last = "".join(words), words[-1] if words else ""
     says_id = bool(words) and (
-        words[0] in _ID or words[-1] in _ID or joined.removesuffix("id") in _UNITS - {joined}
+        words[0] in _ID or last in _ID or joined.removesuffix("id") in _UNITS - {joined}
     )
-    of_units = any(word in _UNITS for word in [*words, joined.removesuffix("id")])
-    if values is None:
-        counts = column.words.counts
-        distinct, rows = len(counts), sum(counts.values())
-    else:
-        values = values[~np.isnan(values)]
-        rows = len(values)
-        if rows < 2 or ((not words or words[-1] not in _COUNTER | _UNITS) and not (says_id or first)):
-            return ROW_NUMBER if _counts_rows(values, words, first) else None
-        if column.fractional:
+    only_counts = bool(words) and set(words) <= _COUNTER | _UNITS | {"unnamed", "0"}
+    if column.kind == "number":
+        values, hinted = column.numbers[rows], says_id or first or last in _COUNTER | _UNITS
+        head = values[:200][~np.isnan(values[:200])]  # Most columns are ruled out by their first rows.
+        if (head % 1).any() or column.numerals.unit or last in _MEASURES:
             return None
-        if _counts_rows(values, words, first):
-            return IDENTIFIER if says_id else ROW_NUMBER
-        distinct = len(np.unique(values))
-    if says_id and (of_units or joined in _ID or distinct > min(rows / 2, 100)):
+        if not (distinct := len(set(head)) == len(head)) and not hinted:
+            return None
+        classes, values = classes[~np.isnan(values)], values[~np.isnan(values)]
+        if len(values) < 2 or (values % 1).any():
+            return None
+        if distinct and len(np.unique(values)) == len(values):
+            if _counts_rows(values, first and (not words or last in _COUNTER | _ID)):
+                return IDENTIFIER if says_id else ROW_NUMBER
+            if not says_id and not only_counts:
+                return _order_reason(values, classes)
+        if not hinted:
+            return None
+        if first and _counts_groups(values):
+            return IDENTIFIER
+        levels = [f"{value:.0f}" for value in np.unique(values)]
+        filled = len(values)
+    else:
+        codes = without_gaps(column.words).take(rows)
+        levels, filled = codes.levels, int(np.count_nonzero(codes.codes >= 0))
+    of_units = not _UNITS.isdisjoint([*words, joined.removesuffix("id")])
+    if says_id and (of_units or joined in _ID or len(levels) > min(filled / 2, 100)):
         return IDENTIFIER
-    if distinct < 0.9 * rows:
-        return IDENTIFIER if of_units and len(words) == 2 and words[-1] in _COUNTER else None
-    if words and set(words) <= _COUNTER | _UNITS | {"unnamed", "0"}:
-        return IDENTIFIER
-    if values is None:
+    if len(levels) >= 0.9 * filled:
+        return IDENTIFIER if only_counts else None
+    named = of_units and (last in _COUNTER if len(words) == 2 else len(words) == 1 and len(levels) >= _FEW)
+    coded = (first or last in _COUNTER) and _are_codes(levels, filled)
+    return IDENTIFIER if named or coded else None
+
+
+def _counts_rows(values: Floats, expected: bool) -> bool:
+    """Whether distinct values are consecutive: too many for chance, unless a row number is ``expected``."""
+    rows, from_start = len(values), values.min() in (0, 1)
+    return np.ptp(values) == rows - 1 and rows >= (50 if not from_start else 3 if expected else 20)
+
+
+def _counts_groups(values: Floats) -> bool:
+    """Whether the values run 1, 1, 2, 2, 3, 3 through many groups of much the same size."""
+    steps = np.diff(values)
+    if values[0] not in (0, 1) or not np.isin(steps, (0, 1)).all() or not 20 <= steps.sum() < len(values) / 2:
+        return False
+    sizes = np.bincount((values - values[0]).astype(np.intp))
+    return bool(sizes.max() <= 2 * np.median(sizes))
+
+
+def _order_reason(values: Floats, classes: Ints) -> str | None:
+    """Why distinct whole numbers follow the file's order, throughout or within each class, or None."""
+    by_class = np.argsort(classes, kind="stable")
+    within = np.diff(values[by_class])[np.diff(classes[by_class]) == 0]
+    for steps, runs in ((np.diff(values), [len(values)]), (within, np.bincount(classes).tolist())):
+        one_way = (steps > 0).all() or (steps < 0).all()
+        if one_way and sum(math.lgamma(run + 1) for run in runs) > LOG_ODDS + math.log(10):
+            break
+    else:
         return None
-    # An index whose rows were filtered keeps rising in small steps; one that was shuffled still has no name.
-    rising = rows >= 10 and bool((np.diff(values) > 0).all()) and np.ptp(values) < 2 * rows
-    return ROW_NUMBER if rising and (not words or words[-1] in _COUNTER) else None
+    # IDs are handed out at an even pace. A measurement thins out towards its ends, or spans magnitudes.
+    gaps = np.diff(np.sort(values))
+    usual, end = np.median(gaps), max(len(gaps) // 10, 3)
+    thins_out = max(np.median(gaps[:end]), np.median(gaps[-end:])) > 2.5 * usual
+    one_length = len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
+    return IN_FILE_ORDER if usual <= 3 or (not thins_out and (one_length or usual <= _FEW)) else SORTED
 
 
-def _counts_rows(values: Floats, words: list[str], first: bool) -> bool:
-    """Whether the values are consecutive whole numbers, and too many of them for that to be chance."""
-    rows = len(values)
-    if rows < 3 or np.ptp(values) != rows - 1 or len(np.unique(np.floor(values))) != rows:
+def _are_codes(levels: list[str], rows: int) -> bool:
+    """Whether many values, with a few rows each, are all written as P-0012 or 100273 is."""
+    if len(levels) < max(_FEW, rows / 50) or len({re.sub(r"\d", "0", level) for level in levels}) > 1:
         return False
-    from_start = values.min() in (0, 1)
-    if words == ["x"] and first and from_start:  # R's name for a column of row numbers.
-        return rows >= 20
-    if not _MEASURES.isdisjoint(words):
-        return False
-    if not words or words[-1] in _COUNTER | _ID:
-        return rows >= 20 or (first and from_start)
-    return rows >= (20 if from_start else 50)
+    if not levels[0].isdecimal():
+        return bool(re.fullmatch(r"[^\W\d]+[-_ ]?\d{2,}", levels[0]))
+    # Measurements repeat when they are rounded, or crowd into a narrow range.
+    rounded = 2 * sum(level.endswith("0") for level in levels) > len(levels)
+    return len(levels[0]) >= 5 and not rounded and len(levels) < 0.6 * rows

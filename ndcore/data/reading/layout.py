@@ -16,6 +16,7 @@ from ndcore.data.reading.grid import Row
 from ndcore.data.reading.spelling import DATE, NO_NUMBER, NUMBER_LIKE, likeness, names_classes, tidy
 
 EMPTY_FILE = "The file is empty. Choose a file that holds a table, with one row a case."
+HEAD_ROWS = 400
 _EDGE = 40  # Columns judged at each side of a wide table.
 
 
@@ -38,7 +39,7 @@ def take_head(rows: Iterator[Row], header: int | None) -> list[Row]:
         head.append((line, row))
         if any(row) and line > (header or 0):
             cells, filled = cells + len(row), filled + 1
-        if filled >= 400 or (filled >= 20 and cells > 100_000):
+        if filled >= HEAD_ROWS or (filled >= 20 and cells > 100_000):
             break
     return head
 
@@ -66,11 +67,11 @@ def find_layout(head: list[Row], header: int | None, expected: Collection[str] |
         if at is None:
             at = _header_row(head, rows, judge, unnamed=expected is not None and not expected)
     if at is None:
-        start = next((i for i in used if not judge.is_title(rows[i])), used[0])
+        start = next((i for i in used if expected is not None or not judge.is_title(rows[i])), used[0])
     else:
         start = at + 1
         for i in [i for i in used if i > at][:2]:
-            if not judge.is_units(rows[i]):
+            if not _is_ruled(rows[i]) and (expected is not None or not judge.is_units(rows[i])):
                 break
             start = i + 1
     skipped = {
@@ -91,6 +92,11 @@ def _names(head: list[Row], at: int) -> list[str]:
     return [
         tidy(cell) or (tidy(upper[j]) if 2 <= j < len(upper) else "") for j, cell in enumerate(head[at][1])
     ]
+
+
+def _is_ruled(row: list[str]) -> bool:
+    """Whether a row has only dashes, as under a Markdown header, or units in brackets."""
+    return all(re.fullmatch(r"(:?[-–—=]+:?)?|[(\[]\D*[)\]]", cell) for cell in row)
 
 
 def _is_value(cell: str) -> bool:
@@ -142,8 +148,6 @@ class _Judge:
         return not self.words(row)[0] and not (_is_value(first) and self.numbers(row)[0])
 
     def is_units(self, row: list[str]) -> bool:
-        if all(re.fullmatch(r"(:?[-–—=]+:?)?|[(\[]\D*[)\]]", cell) for cell in row):
-            return True
         values, words = self.numbers(row)
         if values or not words or self.words(row)[0]:
             return False

@@ -1,6 +1,6 @@
 """Rows to predict for, read in the way that the training file was."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,12 +11,12 @@ from ndcore.data.dataset import Dataset
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.features import as_frame
-from ndcore.data.reading.files import Source
 from ndcore.data.reading.grid import Dialect
 from ndcore.data.reading.options import ReadOptions
+from ndcore.data.reading.remarks import Remarks, review_rows
 from ndcore.data.reading.report import Report, describe_losses, find_bad_cells
 from ndcore.data.reading.spelling import likeness
-from ndcore.data.reading.table import Table, read_table
+from ndcore.data.reading.table import Source, Table, read_table
 from ndcore.data.reading.target import whole
 from ndcore.data.reading.words import without_gaps
 
@@ -25,25 +25,33 @@ _Unseen = Mapping[str, tuple[str, ...]]
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """``X`` has the training columns. ``carried`` has the file's other columns, such as IDs, as typed.
+    """``X`` has the training columns. ``given`` has all the file's columns in their types, such as numbers.
 
-    ``unseen`` has each column's categories that training lacked; they stay in ``X``. The other fields are
-    those of ``Table`` and ``Report``.
+    ``used`` names those that ``X`` was made of. ``unseen`` has each column's categories that training lacked;
+    they stay in ``X``. ``remarks`` has what to say of each row. The rest is as in ``Table`` and ``Report``.
     """
 
     X: pd.DataFrame
-    carried: pd.DataFrame
+    given: pd.DataFrame
+    used: tuple[str, ...]
     lines: Ints
+    remarks: Remarks
     dialect: Dialect
     unseen: _Unseen
     bad_cells: pd.DataFrame
     skipped: Mapping[str, Ints]
     notes: tuple[str, ...]
 
+    @property
+    def carried(self) -> pd.DataFrame:
+        """The file's other columns, such as IDs."""
+        return self.given.drop(columns=list(self.used))
+
     def messages(self) -> list[str]:
         """What the user should know, in a few sentences of plain text."""
         unseen = [f"Not seen in training, in {name!r}: {listing(new)}." for name, new in self.unseen.items()]
-        return [*describe_losses(self.skipped, self.bad_cells), *unseen, *self.notes]
+        losses = describe_losses(self.skipped, self.bad_cells)
+        return [*losses, *unseen, *self.notes, *self.remarks.messages(self.lines)]
 
 
 def read_new_rows(
@@ -53,19 +61,19 @@ def read_new_rows(
 
     Parameters
     ----------
-    source : path, bytes or binary file
+    source : path, bytes, binary file or DataFrame
         The new rows, which need no labels. Their columns may be in any order.
     data : Dataset
         The training table.
     options : ReadOptions, optional
-        The file's ``separator``, ``decimal``, ``encoding``, ``header`` or ``sheet``, as in ``read_dataset``.
+        The file's ``separator``, ``decimal``, ``percent``, ``encoding``, ``header`` or ``sheet``.
     name : str, optional
         The file's name, where ``source`` has none.
 
     Returns
     -------
     NewRows
-        ``X`` has the training columns and ``carried`` the others, as typed. ``messages()`` tells of losses.
+        ``X`` has the training columns and ``carried`` the others. ``messages()`` tells of any doubts.
 
     Examples
     --------
@@ -78,19 +86,23 @@ def read_new_rows(
     wanted = [str(column) for column in data.X.columns]
     table, found = read_like(source, wanted, data.report, options, name)
     values: dict[str, Floats | pd.Categorical] = {}
-    numeric, unseen = [], {}
+    numeric, unseen, largest = [], {}, data.X.max(numeric_only=True).to_dict()
     for (label, dtype), key in zip(data.X.dtypes.items(), wanted, strict=True):
         if key not in found:
             values[key] = np.zeros(len(table.lines))  # libsvm does not write its zeros.
         elif pd.api.types.is_numeric_dtype(dtype):
             numeric.append(found[key])
-            values[key] = numbers_like(table, found[key], key, data.report)
+            values[key] = numbers_like(table, found[key], key, data.report, largest[label])
         else:
             values[key], new = _categories_like(found[key], data.X[label])
             if new:
                 unseen[key] = new
     X = as_frame(values, len(table.lines)).set_axis(data.X.columns, axis=1)
-    return as_new_rows(X, table, found, unseen, numeric)
+    remarks = review_rows(X, data.X)
+    for column in numeric:
+        for row in column.numerals.bad.tolist():
+            remarks.add([row], f"{listing([column.cell(row).strip()])} in {column.name!r} counts as missing.")
+    return as_new_rows(X, table, found, remarks, unseen, numeric)
 
 
 def read_like(
@@ -135,30 +147,53 @@ def _by_position(table: Table, wanted: list[str], trained: Report) -> dict[str, 
         columns.pop()
 
 
-def numbers_like(table: Table, column: Column, name: str, trained: Report | None) -> Floats:
-    """A column's numbers. Where the new file does not settle 1,234, a training file of its dialect does."""
-    if unit := column.numerals.unit:
-        before = next((c.unit for c in trained.columns if c.name == name), "") if trained else ""
-        if unit.lower() != before.lower():
-            raise ValueError(
-                f"The new values of {column.name!r} end in {unit!r}, but in training they were "
-                f"{f'in {before!r}' if before else 'plain numbers'}. Write them as in training."
-            )
+def numbers_like(table: Table, column: Column, name: str, trained: Report | None, largest: float) -> Floats:
+    """A column's numbers. Where the new file does not settle 1,234, a training file of its dialect does.
+
+    ``largest`` is the largest value in training. If that is a share, 25% can only be 0.25.
+    """
+    before = trained.units.get(name, "") if trained else ""
+    if (unit := column.numerals.unit) and unit.lower() != before.lower():
+        raise ValueError(
+            f"The new values of {column.name!r} end in {unit!r}, but in training they were "
+            f"{f'in {before!r}' if before else 'plain numbers'}. Write them as in training."
+        )
     if len(column.numerals.doubtful) and table.dialect.decimal is None and trained:
         alike = table.dialect.separator == trained.dialect.separator or len(table.columns) == 1
         if alike and trained.dialect.decimal:
             column = replace(column, decimal=trained.dialect.decimal)
-    return table.numbers_checked(column).numbers
+    if before != "%":
+        return table.numbers(column, in_percent=None if largest <= 1 else False)
+    stored_shares = column.stored is not None and not (column.numbers > 2 * largest).any()
+    return table.numbers(column, in_percent=None if stored_shares else True)
 
 
 def as_new_rows(
-    X: pd.DataFrame, table: Table, found: Mapping[str, Column], unseen: _Unseen, numeric: list[Column]
+    X: pd.DataFrame,
+    table: Table,
+    found: Mapping[str, Column],
+    remarks: Remarks,
+    unseen: _Unseen | None = None,
+    numeric: Sequence[Column] = (),
 ) -> NewRows:
-    """``X``, with the table's columns that are not ``found`` and the bad cells of the ``numeric`` ones."""
-    used = {column.name for column in found.values()}
-    carried = table.text([c for c in table.columns if c.name not in used and (c.named or c.kind != "empty")])
-    bad_cells = find_bad_cells(numeric, table.lines)
-    return NewRows(X, carried, table.lines, table.dialect, unseen, bad_cells, table.skipped, table.notes)
+    """``X``, which was made of the columns ``found``, with the bad cells of the ``numeric`` ones."""
+    for line, fault in table.faults.items():
+        remarks.refuse(np.flatnonzero(table.lines == line), fault)
+    used = set(found.values())
+    given = table.as_given([c for c in table.columns if c in used or c.named or c.kind != "empty"], used)
+    names, bad_cells = tuple(column.name for column in found.values()), find_bad_cells(numeric, table.lines)
+    return NewRows(
+        X,
+        given,
+        names,
+        table.lines,
+        remarks,
+        table.dialect,
+        unseen or {},
+        bad_cells,
+        table.skipped,
+        table.notes,
+    )
 
 
 def _categories_like(column: Column, trained: pd.Series) -> tuple[pd.Categorical, tuple[str, ...]]:

@@ -25,7 +25,7 @@ class Numerals:
 
     The ``doubtful`` rows, such as 1,234, are worth ``values`` with a decimal point and ``with_comma`` with a
     decimal comma. ``mark`` is the decimal mark that the other cells show, and ``votes`` how many show it.
-    ``spellings`` counts the distinct cells, where any are bad.
+    ``spellings`` counts the distinct cells, where any are bad. ``percent`` has the rows that end in %.
     """
 
     values: Floats
@@ -36,6 +36,7 @@ class Numerals:
     with_comma: Floats = field(default_factory=lambda: np.empty(0))
     unit: str = ""
     spellings: int = 0
+    percent: Ints = field(default_factory=lambda: _NONE)
 
     def read_with(self, mark: str | None) -> Floats:
         if mark != "," or not len(self.doubtful):
@@ -105,7 +106,7 @@ def _read_spelled(columns: list[Cells], decimal: str | None, native: bool) -> li
     by_point, by_comma = ~np.isnan(point), ~np.isnan(comma)
     states = [by_point & ~by_comma, by_comma & ~by_point, by_point & (point != comma), np.isnan(value) & ~gap]
     state = np.select(states, [1, 2, 3, 4]).astype(np.int8)
-    found = []
+    signed, found = np.asarray(pc.match_substring(coded.dictionary, "%")) & ~np.isnan(value), []
     for codes in coded.indices.to_numpy().reshape(len(columns), -1):
         used, counts = _tally(codes, len(state))
         _, points, commas, unsure, words = np.bincount(state[used], counts, minlength=5)
@@ -113,9 +114,9 @@ def _read_spelled(columns: list[Cells], decimal: str | None, native: bool) -> li
         doubtful = np.flatnonzero(state[codes] == 3) if unsure else _NONE
         bad = np.flatnonzero(state[codes] == 4) if words else _NONE
         votes, spellings = int(abs(points - commas)), int(np.count_nonzero(~gap[used]))
-        found.append(
-            Numerals(value[codes], mark, votes, bad, doubtful, comma[codes[doubtful]], "", spellings)
-        )
+        percent = np.flatnonzero(signed[codes]) if signed[used].any() else _NONE
+        with_comma = comma[codes[doubtful]]
+        found.append(Numerals(value[codes], mark, votes, bad, doubtful, with_comma, "", spellings, percent))
     return found
 
 
@@ -143,9 +144,9 @@ def _both_readings(texts: pa.Array, native: bool) -> tuple[Floats, Floats, Bools
     texts = pc.ascii_trim_whitespace(texts)
     gap = np.asarray(pc.is_in(pc.ascii_lower(texts), pa.array(sorted(NO_NUMBER))))
     percent = np.asarray(pc.ends_with(texts, "%"))
-    dressed = pa.array(_matches(texts, rf".*(?:[-%)]|{_MONEY})|(?:['–]|-?{_MONEY}).*"))
+    dressed = pa.array(_matches(texts, rf".*(?:[-%)]|{_MONEY})|(?:['–*]|-?{_MONEY}).*"))
     if dressed.true_count:
-        bare = pc.replace_substring_regex(texts.filter(dressed), rf"^'| ?%$| ?{_MONEY} ?", "")
+        bare = pc.replace_substring_regex(texts.filter(dressed), rf"^['*]|'$| ?%$| ?{_MONEY} ?", "")
         bare = pc.replace_substring_regex(bare, r"^(?:\((.+)\)|(.+)-|–(.+))$", r"-\1\2\3")
         texts = pc.replace_with_mask(texts, dressed, bare)
     point, comma = _reading(texts, ".", ","), _reading(texts, ",", ".")

@@ -3,29 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from ndcore.arrays import Ints
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.grid import Dialect, as_text
-from ndcore.data.reading.options import Kind
-
-Role: TypeAlias = Literal["target", "group", "feature", "probability", "left out"]
+from ndcore.data.reading.options import Kind, Role
+from ndcore.data.reading.table import Table
+from ndcore.data.reading.target import Outcome
 
 
 @dataclass(frozen=True)
 class ColumnReport:
     """``missing`` counts gaps and bad cells. ``reason`` says why the column was left out, if it was.
 
-    ``unit`` is what followed each number, as in 12 kg.
+    ``unit`` is what followed each number, as in 12 kg or 12%.
     """
 
     name: str
     kind: Kind
-    role: Role
+    role: Role | None
     missing: int
     reason: str = ""
     unit: str = ""
@@ -50,26 +51,51 @@ class Report:
         """The reason for each."""
         return {column.name: column.reason for column in self.columns if column.role == "left out"}
 
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return {column.name: column.unit for column in self.columns}
+
     def named(self, role: Role) -> list[str]:
         """The names of the columns in this role."""
         return [column.name for column in self.columns if column.role == role]
 
-    def messages(self) -> list[str]:
-        """What the user should know, in a few sentences of plain text."""
+    def messages(self, most: int = 8) -> list[str]:
+        """What the user should know, in a few sentences of plain text. Lists stop after ``most`` names."""
         by_reason = defaultdict(list)
         for name, reason in self.columns_left_out.items():
             by_reason[reason].append(name)
         columns = [
-            f"Left out {counted(len(names), 'column')} ({reason}): {listing(names)}."
+            f"Left out {counted(len(names), 'column')} ({reason}): {listing(names, most)}."
             for reason, names in by_reason.items()
         ]
         return [*columns, *describe_losses(self.rows_left_out, self.bad_cells), *self.notes]
 
 
-def report_column(column: Column, roles: Mapping[str, Role], reasons: Mapping[str, str]) -> ColumnReport:
-    """A column that has none of the ``roles`` is left out, for its entry in ``reasons``."""
-    role, reason = roles.get(column.name, "left out"), reasons.get(column.name, "")
-    return ColumnReport(column.name, column.kind, role, column.missing, reason, column.numerals.unit)
+def describe(
+    table: Table,
+    outcome: Outcome,
+    roles: Mapping[str, Role],
+    reasons: Mapping[str, str],
+    class_counts: Mapping[str, int],
+    notes: Iterable[str],
+) -> Report:
+    """The report of a reading. A column that has none of the ``roles`` is left out, for its reason."""
+
+    def of(column: Column) -> ColumnReport:
+        if column is outcome.target:
+            return ColumnReport(column.name, "words", "target", len(table.lines) - len(outcome.labels.codes))
+        role, unit = roles.get(column.name, "left out"), "%" if len(column.numerals.percent) else ""
+        reason = reasons[column.name] if role == "left out" else ""
+        return ColumnReport(
+            column.name, column.kind, role, column.missing, reason, column.numerals.unit or unit
+        )
+
+    measured = [c for c in table.columns if c.kind == "number" and roles.get(c.name) == "feature"]
+    bad_cells = find_bad_cells(measured, table.lines)
+    if len(bad_cells):
+        bad_cells = bad_cells[np.isin(bad_cells["line"], table.lines[outcome.rows])]
+    columns, notes = tuple(map(of, table.columns)), (*table.notes, *notes)
+    return Report(table.dialect, columns, class_counts, outcome.rows_left_out, bad_cells, notes)
 
 
 def describe_losses(rows: Mapping[str, Ints], bad_cells: pd.DataFrame) -> list[str]:

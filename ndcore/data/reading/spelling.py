@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-NO_VALUE = frozenset({"", "?"})
+_SHEET_ERRORS = {"#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+NO_VALUE = frozenset({"", "?", *_SHEET_ERRORS})
 MAYBE_NO_VALUE = frozenset({"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"})
-NO_NUMBER = NO_VALUE | MAYBE_NO_VALUE | {"none", "missing", "unknown", ".", "-", "--", "–", "—"}
+NO_NUMBER = MAYBE_NO_VALUE | {"", "?", "none", "missing", "unknown", ".", "-", "--", "–", "—"}
 
 # Loose on purpose: it tells data from names. The module `numerals` decides what a cell is worth.
 NUMBER_LIKE = re.compile(r"[-+−(]?[$€£¥]? ?[-−]?[.,]?\d([\d.,'’]|\s\d{3})*([eE][-+]?\d+)?\s?[%$€£¥)-]?")
@@ -25,10 +26,16 @@ NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def tidy(cell: str) -> str:
-    """The cell without what the eye cannot see: outer and doubled spaces, and two ways to store an accent."""
+    """The cell without what the eye cannot see: outer and doubled spaces, and two ways to store an accent.
+
+    Single quotation marks around the whole of it go too.
+    """
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
-    return " ".join(cell.split())
+    cell = " ".join(cell.split())
+    return (
+        cell[1:-1].strip() if len(cell) > 2 and cell[0] == cell[-1] == "'" and cell.count("'") == 2 else cell
+    )
 
 
 def may_be_gap(word: str) -> bool:

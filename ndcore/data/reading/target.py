@@ -1,7 +1,7 @@
 """The column of true classes."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,41 +10,96 @@ from ndcore.arrays import Ints
 from ndcore.data.labels import encode_labels
 from ndcore.data.reading import limits
 from ndcore.data.reading.columns import Column
-from ndcore.data.reading.errors import Ambiguity, OptionError, counted, listing
+from ndcore.data.reading.errors import Ambiguity, OptionError, listing
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reading.report import Role
 from ndcore.data.reading.spelling import MAYBE_NO_VALUE, NO_VALUE, likeness, may_be_gap, names_classes, tidy
+from ndcore.data.reading.stray_rows import headers_and_summaries
 from ndcore.data.reading.table import Table
-from ndcore.data.reading.words import Words, is_region, without_gaps
+from ndcore.data.reading.text_formats import LIBSVM_TARGET
+from ndcore.data.reading.words import Words, is_region
 
 NO_LABEL = "no label"
+NOT_A_CASE = "a header or summary"
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """The ``rows`` of a table that have a label, their labels and groups, and what to report about them."""
+    """The ``rows`` of a table that have a label in its ``target``, their labels, and the lines left out."""
 
+    target: Column
     rows: Ints | slice
     labels: Words
-    groups: pd.Series | None
-    roles: dict[str, Role]
     rows_left_out: dict[str, Ints]
-    notes: tuple[str, ...]
 
 
 def whole(label: str) -> str:
-    """A label such as 2.0 as 2: programs add the zero when a column has a gap."""
+    """A label such as 2.0 or 2.0e+00 as 2: programs write that for a column that has a gap, or is floats."""
+    if re.fullmatch(r"-?\d\.\d+[eE]\+0\d", label) and float(label).is_integer():
+        return str(int(float(label)))
     return re.sub(r"^([-+]?\d+)(\.0+|,00?)$", r"\1", label)
 
 
-def read_labels(table: Table, column: Column, options: ReadOptions) -> Words:
+def default_target(table: Table) -> str:
+    """The last column that is not empty, or a libsvm file's labels."""
+    if table.dialect.format == "libsvm":
+        return LIBSVM_TARGET
+    filled = (column for column in reversed(table.columns) if column.kind != "empty")
+    return next(filled, table.columns[-1]).name
+
+
+def check_default_target(table: Table, last: Column) -> None:
+    """Ask, rather than take the last column, where another one is as likely to hold the classes."""
+    plain, first = ("class", "label", "target"), table.columns[0]
+    if last.name.lower() in plain:
+        return
+    named = [column for column in table.columns if column.name.lower() in plain and column.kind != "text"]
+    rival = named[0] if named and len(np.unique(named[0].numbers[:500])) <= 50 else None
+    if rival is None and not names_classes(last.name):
+        counts = (
+            last.kind == "number" and not last.fractional and 5 <= len(np.unique(last.numbers[:500])) <= 20
+        )
+        rival = first if counts and first.kind == "words" and 2 <= len(first.words.levels) < 5 else None
+        if 2 * last.missing > len(table.lines) and len(choices := target_candidates(table)) > 1:
+            choices[last.name] = choices.pop(last.name, "mostly empty")
+            raise Ambiguity(f"The last column, {last.name!r}, is mostly empty.", "target", choices)
+    if rival:
+        raise Ambiguity(
+            f"The classes may be in the column {rival.name!r} or in the last column, {last.name!r}.",
+            "target",
+            {column.name: listing(column.words.levels, 3) for column in (rival, last)},
+        )
+
+
+def read_outcome(table: Table, column: Column, options: ReadOptions) -> Outcome:
+    """The rows that are cases, and their labels."""
+    labels = _read_labels(table, column, options)
+    left_out = dict(table.skipped)
+    stray: Ints = np.empty(0, dtype=np.intp)
+    if table.dialect.header is not None:
+        stray = headers_and_summaries([other for other in table.columns if other is not column], labels)
+        stray = stray[stray > 0] if options.header == 0 else stray  # The user has said that it is a case.
+    for reason, rows in ((NOT_A_CASE, stray), (NO_LABEL, np.flatnonzero(labels.codes < 0))):
+        left_out |= {reason: table.lines[rows]} if len(rows) else {}
+    kept = (
+        np.setdiff1d(np.flatnonzero(labels.codes >= 0), stray)
+        if len(left_out) > len(table.skipped)
+        else slice(None)
+    )
+    return Outcome(column, kept, labels.take(kept), left_out)
+
+
+def _read_labels(table: Table, column: Column, options: ReadOptions) -> Words:
     """Each row's label, with a gap where it has none."""
     if column.kind == "number" and len(np.unique(column.numbers[:5000])) > limits.MAX_CLASSES + 1:
         raise wrong_target(table, column, f"holds measurements, with over {limits.MAX_CLASSES:,} values")
     labels = column.words.renamed(lambda label: None if label in NO_VALUE else whole(label))
     if len(labels.levels) > limits.MAX_CLASSES + len(MAYBE_NO_VALUE):
         raise _too_many(table, column, labels)
+    signed = {
+        label for label in labels.levels if re.fullmatch(r"\+\d+", label) and label[1:] in labels.levels
+    }
+    labels = labels.merged([label, label[1:]] for label in signed)
     labels = _settle_na(table, labels, options.na_is_class)
     if options.merge_case is not False and (groups := labels.lookalikes()):
         if options.merge_case is None:
@@ -66,7 +121,7 @@ def _settle_na(table: Table, labels: Words, is_class: bool | None) -> Words:
         return labels
     if is_class is None and not all(_NUMBER.fullmatch(label) or label in marks for label in labels.levels):
         # These formats have their own way to say that a value is missing.
-        typed = table.dialect.format in ("ARFF", "Parquet")
+        typed = table.dialect.format in ("ARFF", "Parquet", "data frame")
         if typed or all(is_region(mark, labels.levels) for mark in marks):
             return labels
         first = table.lines[np.argmax(labels.codes == labels.levels.index(marks[0]))]
@@ -78,9 +133,10 @@ def _settle_na(table: Table, labels: Words, is_class: bool | None) -> Words:
     return labels.renamed(lambda label: None if label in marks else label)
 
 
-def check_classes(table: Table, column: Column, labels: Words, declared: bool) -> None:
+def check_classes(table: Table, outcome: Outcome, declared: bool) -> None:
     """Refuse a target that does not hold classes. One ``declared`` as categories needs only two of them."""
-    classes, rows = len(labels.levels), int(np.count_nonzero(labels.codes >= 0))
+    column, labels = outcome.target, outcome.labels
+    classes, rows = len(labels.levels), len(labels.codes)
     if classes < 2:
         fault = f"has only one class, {listing(labels.levels)}" if classes else "is empty"
         raise wrong_target(table, column, f"{fault}, and it takes at least two classes")
@@ -92,6 +148,8 @@ def check_classes(table: Table, column: Column, labels: Words, declared: bool) -
     if classes > max(10, 0.8 * rows):
         fault = f"has {classes:,} different values in {rows:,} rows, too many for classes"
         raise wrong_target(table, column, fault)
+    if classes == rows:
+        raise wrong_target(table, column, "differs in every row, so no class has two rows to learn from")
 
 
 def _is_measurement(column: Column, classes: int, rows: int) -> bool:
@@ -147,34 +205,3 @@ def as_series(labels: Words, name: str, order: tuple[str, ...] | None) -> pd.Ser
     if order:
         return pd.Series(labels.categorical(class_order(labels.levels, order)), name=name)
     return pd.Series(labels.categorical().reorder_categories(encode_labels(labels.levels)[0]), name=name)
-
-
-def read_outcome(table: Table, target: Column, options: ReadOptions, declared: bool) -> Outcome:
-    """The labels and groups. ``declared`` is as in ``check_classes``."""
-    labels = read_labels(table, target, options)
-    check_classes(table, target, labels, declared)
-    unlabelled = labels.codes < 0
-    rows = np.flatnonzero(~unlabelled) if unlabelled.any() else slice(None)
-    left_out = {**table.skipped, **({NO_LABEL: table.lines[unlabelled]} if unlabelled.any() else {})}
-    outcome = Outcome(rows, labels.take(rows), None, {target.name: "target"}, left_out, table.notes)
-    if options.group is None:
-        return outcome
-    column = table.find(options.group, "group")
-    if column is target:
-        raise OptionError(f"The column {target.name!r} cannot be both target and group.", "group")
-    groups = without_gaps(column.words).renamed(whole).take(rows)
-    alone = np.flatnonzero(groups.codes < 0)
-    codes = groups.codes.copy()
-    codes[alone] = len(groups.levels) + np.arange(len(alone))
-    groups = Words(groups.levels + [f"(line {line})" for line in table.lines[rows][alone]], codes)
-    if len(groups.levels) < 2:
-        raise OptionError(
-            f"Every row has the same {column.name!r}, and it takes at least two groups.", "group"
-        )
-    note = f"{counted(len(alone), 'row')} had no {column.name!r}; each is a group of its own."
-    return replace(
-        outcome,
-        groups=pd.Series(groups.categorical(), name=column.name),
-        roles={**outcome.roles, column.name: "group"},
-        notes=(*table.notes, note) if len(alone) else table.notes,
-    )

@@ -1,19 +1,18 @@
 """One sheet of an Excel or OpenDocument workbook as a grid of cells."""
 
 import io
-import re
-import zipfile
-import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import chain
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from ndcore.data.reading import limits
 from ndcore.data.reading.errors import Ambiguity, OptionError
 from ndcore.data.reading.files import SAVE_AS, damaged
-from ndcore.data.reading.grid import Dialect, Grid, Row, collect
+from ndcore.data.reading.grid import Dialect, Grid, collect
 from ndcore.data.reading.layout import find_layout, take_head
 from ndcore.data.reading.options import ReadOptions
 
@@ -22,63 +21,24 @@ _BYTES_A_CELL = 32  # What calamine takes for each cell of a sheet's rectangle, 
 
 def read_workbook(raw: bytes, options: ReadOptions, expected: Collection[str] | None) -> Grid:
     """The chosen sheet, or the only one that holds a table."""
-    with damaged("spreadsheet", CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
-        if raw.startswith(b"PK"):
-            _check_archive(raw)
+    with damaged(
+        "spreadsheet", CalamineError, RuntimeError, also="It is damaged, or past the limit of 1 GB."
+    ):
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheet = _choose_sheet(book, options.sheet)
-        native: set[int] = set()
-        rows = _rows(sheet, native)
+        values = _values(sheet)
+        top = sheet.start[0] if values else 0
+        rows = ((line, list(map(str, row))) for line, row in enumerate(values, start=top + 1))
         head = take_head(rows, options.header)
         layout = find_layout(head, options.header, expected)
         width = len(head[0][1])
         cells, lines = collect(chain(head[layout.start :], rows), width)
     dialect = Dialect("spreadsheet", header=layout.header, sheet=sheet.name, sheets=tuple(book.sheet_names))
-    return Grid(dialect, layout.names or [""] * width, cells, lines, layout.skipped, native=native)
-
-
-def _check_archive(raw: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        members = archive.namelist()
-        if {"xl/workbook.xml", "content.xml"}.isdisjoint(members):
-            raise ValueError(f"The file is a zip archive or a document, not a table. Unpack it. {SAVE_AS}")
-        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-        for name in members:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                with archive.open(name) as file:
-                    limits.check_unpacked(_BYTES_A_CELL * _rectangle(file))
-        if "content.xml" in members:
-            limits.check_unpacked(_BYTES_A_CELL * _repeated_rectangle(archive.read("content.xml")))
-
-
-def _repeated_rectangle(content: bytes) -> int:
-    """The cells of all OpenDocument sheets, in which one written row or cell can stand for a million."""
-    total = row = column = rows = columns = 0
-    for tag in re.finditer(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?>", content):
-        repeated = re.search(rb"-repeated=.(\d{1,18})", tag[2] or b"")
-        count = int(repeated[1]) if repeated else 1
-        if tag[1] == b"table":
-            total, row, rows, columns = total + rows * columns, 0, 0, 0
-        elif tag[1] == b"table-row":
-            row, column = row + count, 0
-        else:
-            column += count
-            if b"value" in (tag[2] or b""):
-                rows, columns = row, max(columns, column)
-    return total + rows * columns
-
-
-def _rectangle(sheet: Any) -> int:
-    """The cells up to the farthest filled row and column: two far corners make a tiny file enormous."""
-    rows = columns = 0
-    tail = b""
-    while block := sheet.read(2**22):
-        found = re.findall(rb'r="([A-Z]{1,3})(\d+)"[^>/]*>', tail + block)
-        for letters in {letters for letters, _ in found}:
-            columns = max(columns, sum((code - 64) * 26**i for i, code in enumerate(reversed(letters))))
-        rows = max(rows, max((int(row) for _, row in found), default=0))
-        tail = block[-200:]
-    return rows * columns
+    body = np.array(values[layout.start :], dtype=object).reshape(-1, width).T
+    native = {j for j, column in enumerate(body) if float in map(type, column)}
+    stored = [pd.Series(np.where(column == "", None, column)).convert_dtypes() for column in body]
+    names = layout.names or [""] * width
+    return Grid(dialect, names, cells, lines, layout.skipped, native=native, stored=stored)
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | int | None) -> Any:
@@ -106,27 +66,29 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | int | None) -> Any:
 
 def _load(book: CalamineWorkbook, name: str) -> Any:
     try:
-        return book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     except MergedCellsNotSupported:
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    limits.check_unpacked(_BYTES_A_CELL * sheet.height * sheet.width)
+    return sheet
 
 
-def _rows(sheet: Any, native: set[int]) -> Iterator[Row]:
-    """Each row as text. The columns that hold a stored fraction go in ``native``."""
+def _values(sheet: Any) -> list[list[Any]]:
     if sheet.start is None:
-        return
-    values = sheet.to_python(skip_empty_area=True)
+        return []
+    values = [list(map(_plain, row)) for row in sheet.to_python(skip_empty_area=True)]
     top, left = sheet.start
     # A cell merged downwards, often a class beside its rows, belongs to each of those rows.
     for (first, column), (last, _) in _merged(sheet):
         if 0 <= first - top < len(values) and 0 <= column - left < sheet.width:
             for row in values[first - top + 1 : last - top + 1]:
                 row[column - left] = values[first - top][column - left]
-    for j in range(sheet.width):
-        if any(type(row[j]) is float and row[j] % 1 for row in values):
-            native.add(j)
-    for line, row in enumerate(values, start=top + 1):
-        yield line, [str(value).removesuffix(".0") if type(value) is float else str(value) for value in row]
+    return values
+
+
+def _plain(value: object) -> object:
+    """A spreadsheet stores 2 as 2.0."""
+    return int(value) if type(value) is float and value.is_integer() and abs(value) < 1e15 else value
 
 
 def _merged(sheet: Any) -> list[tuple[tuple[int, int], tuple[int, int]]]:

@@ -2,22 +2,26 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import streamlit as st
 
 from ndcore.analysis.new_cases import read_cases
+from ndcore.analysis.upload import File
 from ndcore.analysis.work import Analysis
+from ndcore.data.reading.errors import Ambiguity
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.data.reading.options import ReadOptions
 from pages.ui.forms.questions import dialect_form, explain
 from pages.ui.state.cache import cached
-from pages.ui.state.upload import File, take_file
+from pages.ui.state.upload import take_file
 from pages.ui.text import say
 
 
 @dataclass(frozen=True)
 class _NewFile:
     file: File
+    source: Hashable
     options: ReadOptions = field(default_factory=ReadOptions)
 
 
@@ -25,12 +29,14 @@ def new_rows(work: Analysis) -> tuple[Hashable, NewRows] | None:
     """The newest file that could be read for this analysis's source, and a key that stands for it."""
     state, source = st.session_state, work.source_key
     if file := take_file(
-        "Upload new rows. Columns are matched by name, and others such as IDs are kept.", "new"
+        "Upload new rows. Columns are matched by name, and all of them come back with the answers.", "new"
     ):
-        state.new_draft = _NewFile(file)
+        state.new_draft = _NewFile(file, source)
 
-    def store(**options: object) -> None:
-        state.new_draft = replace(state.new_draft, options=replace(state.new_draft.options, **options))
+    def store(**options: Any) -> None:
+        # Nothing that was said of one sheet holds for another.
+        before = ReadOptions() if "sheet" in options else state.new_draft.options
+        state.new_draft = replace(state.new_draft, options=replace(before, **options))
 
     def attempt(new: _NewFile) -> tuple[Hashable, NewRows]:
         key = ("new rows", source, new.file.digest, new.options)
@@ -43,6 +49,8 @@ def new_rows(work: Analysis) -> tuple[Hashable, NewRows] | None:
         found = attempt(draft)
         state.new_accepted = source, draft
     except ValueError as error:
+        if draft.source != source and not isinstance(error, Ambiguity):
+            return None  # These rows were for other data.
         say(f"{draft.file.name} was not read.")
         explain(error, "new", store)
     with st.expander("How the new rows are written"):

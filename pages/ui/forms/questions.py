@@ -41,7 +41,7 @@ def explain(error: ValueError, key: str, store: Store) -> None:
         return
     say(error.cause, "warning" if isinstance(error, Ambiguity) else "error")
     if error.choices:
-        named = error.option in ("target", "sheet")
+        named = error.option in ("target", "sheet", "encoding")
         labels = {value: f"{value}: {label}" if named else label for value, label in error.choices.items()}
         question = "Which column holds the classes?" if error.option == "target" else "Which is right?"
         pick(question, f"{key}-answer", labels, object(), lambda value: store(**{error.option: value}))
@@ -69,6 +69,15 @@ def dialect_form(key: str, dialect: Dialect | None, options: ReadOptions, store:
             )
             shown = showing(f"{key}-header", found.header, lambda line: store(header=line))
             st.number_input("Line of the column names", 0, help="0 if the file has none.", **shown)
+        if options.percent is not None:
+            meanings = {True: "25 is 25%", False: "0.25 is 25%"}
+            pick(
+                "Without a percent sign",
+                f"{key}-percent",
+                meanings,
+                options.percent,
+                lambda on: store(percent=on),
+            )
         if found.encoding or not dialect:
             override(
                 "Encoding",

@@ -1,111 +1,95 @@
 """What each column of an upload is for, with a way to change it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from ndcore.data.reading.dataset import default_target
-from ndcore.data.reading.features import unhelpful, unusable
-from ndcore.data.reading.options import Kind
+from ndcore.analysis.upload import Upload
+from ndcore.data.reading.errors import counted
+from ndcore.data.reading.match import GUESSED
+from ndcore.data.reading.options import KINDS, SCALES, Kind, Role
+from ndcore.data.reading.report import ColumnReport
 from ndcore.data.reading.table import Table
 from ndcore.posteriors.reading import FilePosteriors
-from ndcore.posteriors.reading_scale import SCALES
-from pages.ui.forms.questions import Store, pick
+from pages.ui.forms.questions import dialect_form, pick
 from pages.ui.state.settings import showing
-from pages.ui.state.upload import Upload
-from pages.ui.text import say
+from pages.ui.text import plain_label, say
 
+Correct = Callable[[Upload], None]
+
+CONTENTS = {False: "A table to learn from", True: "Probabilities from my own model"}
+MOST_COLUMNS = 20
 _YES_NO = {None: "Ask if it occurs", True: "Yes", False: "No"}
+_ANSWERS = {
+    "merge_case": "Labels that differ only by letter case are one",
+    "na_is_class": "The label NA is a class",
+}
 
 
-def _target(upload: Upload, table: Table) -> str | None:
-    if upload.result and upload.result.report:
-        return upload.result.report.named("target")[0]
-    if upload.options.target is not None:
-        return str(upload.options.target)
-    return None if upload.probabilities else default_target(table)
-
-
-def _several(
-    label: str, key: str, options: Sequence[str], value: Sequence[str], store: Callable[[list[str]], None]
-) -> None:
-    offered = set(options)
-    st.multiselect(
-        label, options, placeholder="None", **showing(key, [v for v in value if v in offered], store)
-    )
-
-
-def _features(upload: Upload, table: Table, free: list[str], store: Store) -> None:
-    options, report = upload.options, upload.result.report if upload.result else None
-    if report:
-        used = set(report.named("feature"))
-    elif options.features is not None:
-        used = set(map(str, options.features))
+def _roles(upload: Upload, column: ColumnReport) -> dict[tuple[Role, str | None], str]:
+    roles: dict[tuple[Role, str | None], str] = {("target", None): "The true class"}
+    if upload.probabilities:
+        labels = upload.classes if column.kind == "number" else []
+        labels = [*labels, GUESSED] if upload.match.get(column.name) == GUESSED else labels
+        roles |= {("probability", label): f"Probability of {label}" for label in labels}
+        roles |= {("guess", None): "The guess that the score is for"} if len(upload.classes) == 2 else {}
     else:
-        used = {c.name for c in table.columns if not (unusable(c) or unhelpful(table, c, slice(None)))}
-
-    def leave_out(names: list[str]) -> None:
-        store(features=[name for name in free if name not in set(names)])
-
-    _several("Columns left out", "left-out", free, [name for name in free if name not in used], leave_out)
-    kinds = dict(options.kinds or ())
-
-    def declare(kind: Kind) -> Callable[[list[str]], None]:
-        return lambda names: store(
-            kinds={n: k for n, k in kinds.items() if k != kind} | dict.fromkeys(names, kind)
-        )
-
-    with st.container(horizontal=True):
-        labels: dict[Kind, str] = {"words": "Read as categories", "number": "Read as numbers"}
-        for kind, label in labels.items():
-            _several(
-                label,
-                f"kind-{kind}",
-                table.names,
-                [str(n) for n, k in kinds.items() if k == kind],
-                declare(kind),
-            )
+        roles["feature", None] = "Learn from it"
+    return roles | {("group", None): "Group, such as the patient", ("left out", None): "Leave it out"}
 
 
-def _match(upload: Upload, table: Table, target: str | None, free: list[str], store: Store) -> None:
-    result = upload.result if isinstance(upload.result, FilePosteriors) else None
-    match = dict(result.report.match if result else upload.options.match or ())
-    classes = result.names if result else []
-    with suppress(ValueError):
-        classes = classes or list(table.find(target or "", "target").words.levels)[:1000]
-
-    def assign(label: str, column: str) -> None:
-        """Give ``column`` to ``label``. A class that had it takes the other's old column."""
-        old = next((name for name, own in match.items() if own == label), None)
-        rest = {name: own for name, own in match.items() if name not in (old, column)}
-        swapped = {old: match[column]} if old and column in match else {}
-        store(match=rest | swapped | {column: label})
-
-    with st.container(horizontal=True):
-        label = st.selectbox("The class", classes, key=f"match-{upload.file.digest}-{target}")
-        column = next((name for name, own in match.items() if own == label), None)
-        columns = {name: name for name in free}
+def _column(upload: Upload, table: Table, column: ColumnReport, correct: Correct) -> None:
+    name, label = column.name, plain_label(column.name)
+    about, role, kind = st.columns([3, 2, 2], vertical_alignment="center")
+    with about, st.container(gap="xxsmall"):
+        say(name)
+        cells = table.find(name, "roles")
+        first = ", ".join(cells.cell(row)[:20] or "(empty)" for row in range(min(3, len(table.lines))))
+        missing = f" {counted(column.missing, 'cell')} missing." * bool(column.missing)
+        say(f"{first}, …{missing}" + f" Left out: {column.reason}." * bool(column.reason), "small")
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+    with role:
         pick(
-            "has its probability in",
-            "match",
-            columns,
-            column,
-            lambda name: assign(str(label), name),
-            disabled=not classes,
+            f"Role of {label}",
+            f"role-{name}",
+            _roles(upload, column),
+            (column.role, upload.match.get(name) if column.role == "probability" else None),
+            lambda chosen: correct(upload.with_role(name, *chosen)),
+            placeholder="Not decided yet",
+            disabled=column.role == "target",
+            **hidden,
         )
-        pick(
-            "The columns hold",
-            "scale",
-            SCALES,
-            result.report.scale if result else upload.options.scale,
-            lambda s: store(scale=s),
-        )
+    if not upload.probabilities:
+        with kind:
+            kinds = {kind: f"Read as {words}" for kind, words in KINDS.items()}
+
+            def store(chosen: Kind) -> None:
+                correct(upload.with_kind(name, chosen))
+
+            pick(f"Kind of {label}", f"kind-{name}", kinds, column.kind, store, placeholder="Empty", **hidden)
 
 
-def _order(upload: Upload, store: Store) -> None:
-    report = upload.result.report if upload.result else None
-    classes = list(map(str, report.class_counts) if report else upload.options.order or ())
+def _columns(upload: Upload, table: Table, correct: Correct) -> None:
+    columns = upload.columns
+    if len(columns) > MOST_COLUMNS:
+        wanted = st.text_input("Find a column", key=f"find-{upload.file.digest}").strip().casefold()
+        # What the user has set stays in sight, and so does what is not simply learned from.
+        given = {name for name, _ in (*(upload.options.roles or ()), *(upload.options.kinds or ()))}
+        found = [column for column in columns if wanted in column.name.casefold()]
+        found.sort(key=lambda c: c.role in (None, "feature", "probability") and c.name not in given)
+        shown = {column.name for column in found[:MOST_COLUMNS]}
+        st.caption(
+            f"{len(shown)} of {len(columns):,} columns are listed. Type part of a name to find any other."
+        )
+        columns = [column for column in columns if column.name in shown]
+    for column in columns:
+        _column(upload, table, column, correct)
+
+
+def _order(upload: Upload, store: Callable[..., None]) -> None:
+    classes = upload.classes
     ordered = bool(upload.options.order or (upload.result and upload.result.ordered))
     if len(classes) < 3:
         return
@@ -127,28 +111,41 @@ def _order(upload: Upload, store: Store) -> None:
     st.multiselect("To change it, pick every class, from the lowest", classes, key=key, on_change=reorder)
 
 
-def reading_form(upload: Upload, table: Table, store: Store) -> None:
-    options, target = upload.options, _target(upload, table)
-    columns = {name: name for name in table.names}
-    free = [name for name in table.names if name not in (target, options.group)]
-    with st.container(horizontal=True):
-        pick("The column of true classes", "target", columns, target, lambda name: store(target=name))
-        groups = {None: "None"} | {name: name for name in table.names if name != target}
-        meaning = "Such as the patient. Rows of one group are never split between training and testing."
-        pick("Group column", "group", groups, options.group, lambda name: store(group=name), help=meaning)
-    if upload.probabilities:
-        _match(upload, table, target, free, store)
-    else:
-        _features(upload, table, free, store)
-    _order(upload, store)
-    if options.merge_case is not None or options.na_is_class is not None:
+def reading_form(upload: Upload, correct: Correct) -> None:
+    """``correct`` is given the upload as it reads after a change."""
+    table, options = upload.table, upload.options
+
+    def store(**changes: Any) -> None:
+        correct(upload.read(**changes))
+
+    def set_option(option: str, value: Any) -> None:
+        store(**{option: value})
+
+    if table:
         with st.container(horizontal=True):
-            case = "Labels that differ only by letter case are one"
-            pick(case, "merge-case", _YES_NO, options.merge_case, lambda on: store(merge_case=on))
             pick(
-                "The label NA is a class",
-                "na",
-                _YES_NO,
-                options.na_is_class,
-                lambda on: store(na_is_class=on),
+                "The file holds",
+                "contents",
+                CONTENTS,
+                upload.probabilities,
+                partial(set_option, "probabilities"),
             )
+            names = {name: name for name in table.names}
+            pick(
+                "The column of true classes",
+                "target",
+                names,
+                upload.target,
+                lambda name: correct(upload.with_role(name, "target")),
+            )
+            if upload.probabilities:
+                scale = (
+                    upload.result.report.scale if isinstance(upload.result, FilePosteriors) else options.scale
+                )
+                pick("The model's columns hold", "scale", SCALES, scale, partial(set_option, "scale"))
+            for option, label in _ANSWERS.items():
+                if (answer := getattr(options, option)) is not None:
+                    pick(label, option, _YES_NO, answer, partial(set_option, option))
+        _order(upload, store)
+        _columns(upload, table, correct)
+    dialect_form("file", table.dialect if table else None, options, store)

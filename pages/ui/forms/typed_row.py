@@ -1,44 +1,97 @@
-"""One row that the visitor types in, starting from a real one."""
+"""One case that the visitor types in, starting from a real row. It outlives page changes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.ui.text import say
+from ndcore.arrays import Ints
+from pages.ui.state.settings import showing
+from pages.ui.text import plain_label, say
 
 MOST_FIELDS = 40
 _ACROSS = 4
 
 
-def _field(column: pd.Series, start: Any, label: str, key: str, share: bool) -> object:
-    hidden: dict[str, Any] = {"key": key, "label_visibility": "collapsed", "placeholder": "missing"}
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Rows to start from, the number that the visitor knows each by, and a key that stands for them."""
+
+    X: pd.DataFrame
+    lines: Ints
+    word: str
+    key: Hashable
+
+
+@dataclass
+class _Typed:
+    """The rows that it starts from, the number of one of them, and the values changed since."""
+
+    key: Hashable
+    line: int
+    changes: dict[Hashable, Any] = field(default_factory=dict)
+
+
+def _start_from(rows: Rows, line: int | None = None) -> None:
+    st.session_state.typed = _Typed(rows.key, int(rows.lines[0]) if line is None else line)
+
+
+def starting_row(offered: Mapping[str, Rows]) -> tuple[str, pd.DataFrame]:
+    """Which of the ``offered`` rows the visitor starts from, and the one row."""
+    keys = {rows.key: name for name, rows in offered.items()}
+    if "typed" not in st.session_state or st.session_state.typed.key not in keys:
+        _start_from(next(iter(offered.values())))
+    typed: _Typed = st.session_state.typed
+    name, rows = keys[typed.key], offered[keys[typed.key]]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(offered) > 1:
+            shown = showing("typed-from", name, lambda chosen: _start_from(offered[chosen]))
+            st.selectbox("Start from a row of", list(offered), width=220, **shown)
+        shown = showing(f"typed-line-{hash(rows.key)}", typed.line, partial(_start_from, rows))
+        st.number_input(rows.word, int(rows.lines[0]), int(rows.lines[-1]), width=220, **shown)
+        st.button("Undo my changes", on_click=typed.changes.clear, disabled=not typed.changes)
+    row = int(np.searchsorted(rows.lines, typed.line))
+    if rows.lines[row] != typed.line:
+        st.caption(f"{rows.word} {typed.line} holds no case, so this starts from {rows.lines[row]}.")
+    return name, rows.X.iloc[[row]].reset_index(drop=True)
+
+
+def _field(known: pd.Series, value: Any, shown: dict[str, Any], share: bool) -> None:
+    # Only a widget whose default is None can be emptied.
+    label = plain_label(str(known.name))
+    shown = {**shown, "label_visibility": "collapsed", "placeholder": "missing"}
     if share:
-        return st.number_input(label, 0.0, 1.0, float(start), 0.05, "%g", **hidden)
-    if pd.api.types.is_numeric_dtype(column):
-        step = 10.0 ** np.floor(np.log10(np.nan_to_num(column.iloc[:2000].std()) / 2 or 1))
-        return st.number_input(
-            label, value=None if pd.isna(start) else float(start), step=step, format="%g", **hidden
-        )
-    options = list(column.astype("category").cat.categories)
-    return st.selectbox(label, options, None if pd.isna(start) else options.index(start), **hidden)
+        st.number_input(label, 0.0, 1.0, None, 0.05, "%g", **shown)
+    elif pd.api.types.is_numeric_dtype(known):
+        step = 10.0 ** np.floor(np.log10(np.nan_to_num(known.iloc[:2000].std()) / 2 or 1))
+        st.number_input(label, value=None, step=step, format="%g", **shown)
+    else:
+        options = [str(category) for category in known.astype("category").cat.categories]
+        options += [value] * (value is not None and value not in options)
+        st.selectbox(label, options, None, accept_new_options=True, **shown)
 
 
-def typed_row(X: pd.DataFrame, row: int, key: Hashable, shares: bool = False) -> pd.DataFrame:
-    """Row ``row`` of ``X`` with the visitor's changes. With ``shares``, every value is from 0 to 1."""
-    fields, changed = X.iloc[:, :MOST_FIELDS], {}
-    for position, (name, column) in enumerate(fields.items()):
+def typed_row(start: pd.DataFrame, known: pd.DataFrame, shares: bool = False) -> pd.DataFrame:
+    """The row ``start`` with the visitor's changes. ``known`` has the categories and sizes to offer.
+
+    With ``shares``, every value is from 0 to 1.
+    """
+    typed: _Typed = st.session_state.typed
+    values = {}
+    for position, (name, column) in enumerate(known.iloc[:, :MOST_FIELDS].items()):
+        numeric, value = pd.api.types.is_numeric_dtype(column), typed.changes.get(name, start.at[0, name])
+        value = None if pd.isna(value) else float(value) if numeric else str(value)
+        values[name] = pd.Series([value], dtype=float if numeric else "str")
         if position % _ACROSS == 0:
             places = st.columns(_ACROSS)
         with places[position % _ACROSS], st.container(gap="xxsmall"):
             say(str(name), "small")
-            # A label would be read as Markdown, so the hidden one has only the name's letters and digits.
-            label = "".join(c if c.isalnum() else " " for c in str(name)).strip() or f"Column {position + 1}"
-            value = _field(column, column.iloc[row], label, f"field-{hash(key)}-{row}-{position}", shares)
-        numeric = pd.api.types.is_numeric_dtype(column)
-        changed[name] = pd.Series([value], dtype=float if numeric else column.dtype)
-    if X.shape[1] > MOST_FIELDS:
-        st.caption(f"The other {X.shape[1] - MOST_FIELDS:,} columns keep the starting row's values.")
-    return pd.concat([pd.DataFrame(changed), X.iloc[[row], MOST_FIELDS:].reset_index(drop=True)], axis=1)
+            key = f"field-{hash(typed.key)}-{position}"
+            _field(column, value, showing(key, value, partial(typed.changes.__setitem__, name)), shares)
+    if known.shape[1] > MOST_FIELDS:
+        st.caption(f"The other {known.shape[1] - MOST_FIELDS:,} columns keep the starting row's values.")
+    return pd.concat([pd.DataFrame(values), start.iloc[:, MOST_FIELDS:]], axis=1)

@@ -6,13 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from ndcore.analysis.upload import Upload
 from ndcore.learners.registry import LEARNERS
 from ndcore.posteriors.reading import FilePosteriors
 from pages.ui.forms.questions import explain
 from pages.ui.jobs.waiting import release, submit
 from pages.ui.state.analysis import SLOW_SECONDS, PageAnalysis, job_of
 from pages.ui.state.settings import bound, settings
-from pages.ui.state.upload import Upload, take_file
+from pages.ui.state.upload import take_file
 from pages.ui.text import say, section
 
 MOST_FILES = 7
@@ -50,7 +51,7 @@ def files(work: PageAnalysis) -> dict[str, PageAnalysis]:
     if file := take_file(
         f"Add another model's probabilities for the same classes (up to {MOST_FILES})", "rival"
     ):
-        rival = Upload(file, probabilities=True).read()
+        rival = Upload(file).read(probabilities=True)
         own = work.upload.options if work.upload else rival.options
         alike = rival.read(group=own.group, order=own.order)
         others[:] = [*others, rival if alike.error else alike][-MOST_FILES:]

@@ -6,20 +6,23 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from ndcore.analysis.answers import held_out_width
 from ndcore.analysis.work import Analysis
 from ndcore.export.report import write_report
 from ndcore.export.script import write_script
-from ndcore.export.tables import EXCEL_ROWS, to_csv, to_excel
+from ndcore.export.tables import fits_excel, to_csv, to_excel
 from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
 
 _button = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
 
-def table_buttons(label: str, name: str, table: Callable[[], pd.DataFrame], rows: int = 0) -> None:
+def table_buttons(
+    label: str, name: str, table: Callable[[], pd.DataFrame], rows: int = 0, columns: int = 0
+) -> None:
     # The byte order mark tells Excel that the text is UTF-8.
     _button(f"{label} (CSV)", lambda: to_csv(table()).encode("utf-8-sig"), f"{name}.csv", "text/csv")
-    too_long = "There are more rows than a sheet can hold." if rows > EXCEL_ROWS else None
+    too_long = None if fits_excel(rows, columns) else "The table is larger than a sheet can hold."
     _button(
         f"{label} (Excel)", lambda: to_excel(table()), f"{name}.xlsx", disabled=bool(too_long), help=too_long
     )
@@ -35,7 +38,8 @@ def downloads(work: Analysis) -> None:
         _button("Python script", write_script(work), "reproduce.py", "text/x-python")
     with st.container(horizontal=True):
         table_buttons("Scores at every β", "sweep", lambda: work.sweep(stops_of(Decision(decision.beta))))
-        table_buttons("Every row's answer", "answers", work.answers, len(post.y))
+        width = held_out_width(work.data)
+        table_buttons("Every row's answer", "answers", work.answers, len(post.y), width)
     basis = (
         "your need and its decision" if choice else "the β on the slider. To record a need, go to Choose β"
     )

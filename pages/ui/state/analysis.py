@@ -8,13 +8,13 @@ import streamlit as st
 
 from ndcore.analysis.claims import say_model
 from ndcore.analysis.source import Source
+from ndcore.analysis.upload import Upload
 from ndcore.analysis.work import Analysis, Step
 from ndcore.data.toys import TOYS
 from pages.ui.jobs.pool import CORES, Call
 from pages.ui.jobs.waiting import Unready, background, release, started
 from pages.ui.state.cache import cached
 from pages.ui.state.settings import change
-from pages.ui.state.upload import Upload
 from pages.ui.text import say
 
 SLOW_SECONDS = 90

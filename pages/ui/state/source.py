@@ -5,24 +5,23 @@ from typing import Any
 
 from ndcore.analysis.source import Origin, Source
 from ndcore.analysis.specification import Specification
+from ndcore.analysis.upload import Upload
 from ndcore.data.catalog import CATALOG, load_dataset
 from ndcore.data.toys import TOYS, make_toy
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.need import asked_decision
 from pages.ui.state.settings import UPLOAD, Settings
-from pages.ui.state.upload import Upload
 
 
 def _source(name: str, chosen: Settings, upload: Upload | None) -> tuple[Source, Origin, Hashable]:
     """The data, where it came from, and a key that stands for its content."""
     if upload and upload.result:
         loader, file = "read_posteriors" if upload.probabilities else "read_dataset", upload.file
-        messages = upload.result.report.messages() if upload.result.report else []
-        facts = {"SHA-256": file.digest, "Reading": " ".join(messages) or "Read whole."}
+        facts = {"SHA-256": file.digest}
         return (
             upload.result,
-            Origin(file.name, loader, file.name, upload.options.keywords(), facts),
+            Origin(file.name, loader, file.name, upload.keywords, facts),
             upload.key,
         )
     if toy := TOYS.get(name):

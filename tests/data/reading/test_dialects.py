@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 import ndcore as nd
-from ndcore.data.reading import regular
 from ndcore.data.reading.errors import Ambiguity
 
 CLEAN = """size,count,colour,class
@@ -81,9 +80,9 @@ def test_the_result_is_that_of_the_clean_file(name):
 
 
 def test_every_line_is_a_row_or_has_a_reason():
-    text = 'Title\n\nsize,note,class\n1.5,"two\nlines",a\n\n2.5,x,\nsize,note,class\n3.5,x,b\n'
+    text = 'Title\n\nsize,note,class\n1.5,"two\nlines",a\n\n2.5,x,\nsize,note,class\n3.5,x,b\n4,y,b\n'
     data = nd.read_dataset(text.encode())
-    assert data.lines.tolist() == [4, 9]
+    assert data.lines.tolist() == [4, 9, 10]
     assert {reason: lines.tolist() for reason, lines in data.report.rows_left_out.items()} == {
         "above the table": [1],
         "empty": [6],
@@ -124,12 +123,12 @@ def test_a_first_row_that_could_be_either_is_a_question():
 
 
 def test_a_comma_before_three_digits_is_a_question():
-    raw = b"size;class\n1,234;a\n2,500;b\n"
+    raw = b"size;class\n1,234;a\n2,500;b\n7;b\n"
     with pytest.raises(Ambiguity, match=r"'1,234'.*'size'.*line 2.*decimal='\.'") as caught:
         nd.read_dataset(raw)
     assert caught.value.option == "decimal"
-    assert nd.read_dataset(raw, decimal=".").X["size"].tolist() == [1234, 2500]
-    assert nd.read_dataset(raw, decimal=",").X["size"].tolist() == [1.234, 2.5]
+    assert nd.read_dataset(raw, decimal=".").X["size"].tolist() == [1234, 2500, 7]
+    assert nd.read_dataset(raw, decimal=",").X["size"].tolist() == [1.234, 2.5, 7]
 
 
 @pytest.mark.parametrize(
@@ -156,10 +155,10 @@ def test_a_note_below_the_table_is_no_class(note):
 
 
 def test_options_override_what_is_detected():
-    raw = "a:b\nrozmiar:klasa\n1,5:żółty\n2,5:łoś\n".encode("cp1250")
+    raw = "a:b\nrozmiar:klasa\n1,5:żółty\n2,5:łoś\n3:łoś\n".encode("cp1250")
     data = nd.read_dataset(raw, separator=":", encoding="cp1250", header=2)
-    assert data.X["rozmiar"].tolist() == [1.5, 2.5]
-    assert data.y.tolist() == ["żółty", "łoś"]
+    assert data.X["rozmiar"].tolist() == [1.5, 2.5, 3]
+    assert data.y.tolist() == ["żółty", "łoś", "łoś"]
     with pytest.raises(ValueError, match="not in the encoding 'utf-8'"):
         nd.read_dataset(raw, encoding="utf-8")
 
@@ -174,9 +173,20 @@ def test_options_override_what_is_detected():
         ("łoś", "utf-16-be"),
     ],
 )
-def test_one_word_among_numbers_is_enough_to_tell_the_encoding(word, encoding):
+def test_one_word_among_numbers_is_read_or_is_a_question(word, encoding):
     text = "\ufeff" * encoding.startswith("utf") + f"{word},class\n" + "1.5,1\n2.5,2\n" * 100
-    assert list(nd.read_dataset(text.encode(encoding)).X) == [word]
+    raw = text.encode(encoding)
+    if encoding in ("cp1252", "utf-16-be"):
+        assert list(nd.read_dataset(raw).X) == [word]
+        return
+    with pytest.raises(Ambiguity, match=f"encoding='{encoding}' \\(it says '{word}'"):
+        nd.read_dataset(raw)
+    assert list(nd.read_dataset(raw, encoding=encoding).X) == [word]
+
+
+def test_a_table_in_russian_needs_no_question():
+    text = "возраст;вес;класс\n" + "1,5;2;здоров\n2,5;3;болен\n" * 50
+    assert nd.read_dataset(text.encode("cp1251")).names == ["болен", "здоров"]
 
 
 def test_one_accent_at_the_end_of_a_long_file_decides_the_encoding():
@@ -242,8 +252,7 @@ def random_file(rng):
 
 
 @pytest.mark.parametrize("seed", range(300))
-def test_random_tables_in_random_dialects_read_back(seed, monkeypatch):
-    monkeypatch.setattr(regular, "_LARGE", 2**22 * (seed % 2))
+def test_random_tables_in_random_dialects_read_back(seed):
     raw, target, features, labels, lines = random_file(np.random.default_rng(seed))
     data = nd.read_dataset(raw, target)
     assert data.y.tolist() == labels
@@ -253,3 +262,17 @@ def test_random_tables_in_random_dialects_read_back(seed, monkeypatch):
         np.testing.assert_array_equal(data.X[read].tolist(), features[written].tolist())
     if data.report.dialect.header:
         assert list(data.X) == list(features)
+
+
+@pytest.mark.parametrize(("width", "separator"), [(10_000, ","), (49_000, " ")])
+def test_many_columns_with_quoted_names_as_r_writes_them(width, separator):
+    table = pd.DataFrame(np.random.default_rng(0).random((4, width)).round(4)).add_prefix("gene.")
+    raw = table.assign(kind=list("abab")).to_csv(sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC)
+    np.testing.assert_array_equal(nd.read_dataset(raw.encode()).X, table)
+
+
+def test_a_quoted_cell_whose_lines_look_like_rows_is_a_cell():
+    raw = b'size,note,class\n1.5,"a,b,c\nd,""e"",f\ng,h,i",p\n2.5,x,q\n3.5,x,p\n'
+    assert nd.read_dataset(raw).lines.tolist() == [2, 5, 6]
+    with pytest.raises(ValueError, match="Line 2 opens a quotation mark"):
+        nd.read_dataset(b'size,note,class\n1.5,"a,p\n2.5,x,q\n3.5,"b,p\n4.5,x,q\n')

@@ -5,6 +5,7 @@ import gzip
 import io
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 import numpy as np
@@ -57,11 +58,11 @@ def test_the_only_sheet_with_a_table_is_read():
 
 
 def test_several_tables_are_a_question():
-    raw = saved(workbook(May=ROWS, June=ROWS[:3]))
+    raw = saved(workbook(May=ROWS, June=[*ROWS, ROWS[2]]))
     with pytest.raises(Ambiguity) as caught:
         nd.read_dataset(raw)
     assert (caught.value.option, list(caught.value.choices)) == ("sheet", ["May", "June"])
-    assert [len(nd.read_dataset(raw, sheet=sheet).y) for sheet in ("May", "June", 1)] == [3, 2, 2]
+    assert [len(nd.read_dataset(raw, sheet=sheet).y) for sheet in ("May", "June", 1)] == [3, 4, 4]
 
 
 def test_merged_labels_dates_and_numbers_stored_as_text():
@@ -83,15 +84,15 @@ def test_merged_labels_dates_and_numbers_stored_as_text():
     assert data.report.columns_left_out == {"seen": "dates or times"}
 
 
-def opendocument(attributes=""):
+def opendocument(attributes="", times=1):
     rows = "".join(
         f"<table:table-row{attributes}>"
         + "".join(
             f'<table:table-cell office:value-type="string"><text:p>{c}</text:p></table:table-cell>'
-            for c in row
+            for c in row * times
         )
         + "</table:table-row>"
-        for row in ROWS[:3]
+        for row in [*ROWS[:3], ROWS[1]]
     )
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
@@ -105,11 +106,11 @@ def opendocument(attributes=""):
 
 def test_opendocument():
     assert nd.read_dataset(opendocument()).X.to_dict("list") == {
-        "size": [1.234, 2],
-        "colour": ["red", "green"],
+        "size": [1.234, 2, 1.234],
+        "colour": ["red", "green", "red"],
     }
     with pytest.raises(ValueError, match="limit of 1 GB"):
-        nd.read_dataset(opendocument(' table:number-rows-repeated="5000000"'))
+        nd.read_dataset(opendocument(' table:number-rows-repeated="5000000"', 40))
 
 
 def test_parquet_keeps_types_and_order_and_drops_the_index():
@@ -151,11 +152,11 @@ def test_a_cut_file_gives_a_message(raw):
 
 def test_paths_bytes_and_open_files(tmp_path):
     path = tmp_path / "my table.CSV"
-    path.write_bytes(b"size,class\n1,a\n3,b\n")
+    path.write_bytes(b"size,class\n1,a\n3,b\n4,b\n")
     with path.open("rb") as file:
         read = [nd.read_dataset(source) for source in (path, str(path), file, file)]
     read.append(nd.read_dataset(path.read_bytes(), name=path.name))
-    assert [(data.name, data.y.tolist()) for data in read] == [("my table", ["a", "b"])] * 5
+    assert [(data.name, data.y.tolist()) for data in read] == [("my table", ["a", "b", "b"])] * 5
     for absent in (tmp_path / "absent.csv", tmp_path):
         with pytest.raises(ValueError, match="Cannot open"):
             nd.read_dataset(absent)
@@ -196,7 +197,73 @@ def test_too_many_columns_or_classes():
 
 def test_reading_text_imports_no_heavy_library():
     code = (
-        "import sys, ndcore; ndcore.read_posteriors; ndcore.read_dataset(b'a,b\\n1,x\\n3,y');"
-        "print({'sklearn', 'scipy', 'arff', 'python_calamine', 'streamlit'} & set(sys.modules))"
+        "import sys, ndcore; ndcore.read_posteriors; ndcore.read_dataset(b'a,b\\n1,x\\n3,y\\n4,y');"
+        "print({'sklearn', 'scipy', 'python_calamine', 'streamlit'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        ARFF.replace("'a b'\n% Another", "'a b', {2.5}\n% Another").replace("2 4}", "2 4}, {3}"),
+        ARFF.replace("1.5,2024-01-01,2,", "1.5\t2024-01-01\t2\t").replace("@attribute ", "@attribute\t"),
+        ARFF.replace(",NA\n", ",NA % a comment\n").replace("{2, 4}", "{2, 4} % doors"),
+        ARFF.replace("{2, 4}", "{" + ",".join(map(str, range(2, 1500))) + "} % many"),
+        ARFF.replace("\n", "\r\n").replace("doors {", "doors{"),
+    ],
+    ids=["weights", "tabs", "comments", "many values", "no space"],
+)
+def test_arff_as_weka_allows_it(raw):
+    data, clean = nd.read_dataset(raw.encode()), nd.read_dataset(ARFF.encode())
+    assert data.X.equals(clean.X) and data.y.equals(clean.y)
+
+
+def test_an_arff_name_stays_whole_and_a_faulty_row_is_named():
+    assert "a real (cm)" in nd.read_dataset(ARFF.replace("the size", "a real (cm)").encode()).X
+    for row in ("5%,2024-01-01,2,NA", "1,'open,2,NA", "{9 1}", "1,2"):
+        with pytest.raises(ValueError, match="fault on line 13"):
+            nd.read_dataset((ARFF + row).encode())
+
+
+def test_parquet_with_ordered_whole_numbers():
+    grade = pd.Categorical([10, 2, 1, 2], [1, 2, 10], ordered=True)
+    data = nd.read_dataset(pd.DataFrame({"stars": grade[::-1], "class": grade}).to_parquet())
+    for column in (data.y, data.X["stars"]):
+        assert column.cat.ordered and list(column.cat.categories) == ["1", "2", "10"]
+
+
+def test_libsvm_labels_with_and_without_a_plus_are_one_class():
+    assert nd.read_dataset(b"+1 1:0.5\n1 1:0.7\n-1 1:0.1\n").report.class_counts == {"-1": 1, "+1": 2}
+
+
+def zipped(**members):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def test_a_zip_of_one_table_is_read_and_other_archives_are_refused():
+    text = b"size,class\n1.5,1\n2.5,2\n3.5,1\n"
+    for content in (text, saved(workbook(Data=ROWS))):
+        raw = zipped(**{"data/": "", "data/table": content, "__MACOSX/data/._table": "x"})
+        assert nd.read_dataset(raw).y.tolist() == ["1", "2", "1"]
+    with pytest.raises(ValueError, match="holds 'train', 'test'"):
+        nd.read_dataset(zipped(train=text, test=text))
+    with tarfile.open(fileobj=(out := io.BytesIO()), mode="w:gz") as archive:
+        (member := tarfile.TarInfo("table.csv")).size = len(text)
+        archive.addfile(member, io.BytesIO(text))
+    with pytest.raises(ValueError, match="Unpack it"):
+        nd.read_dataset(out.getvalue())
+
+
+def test_a_frame_keeps_its_order_its_booleans_and_a_named_index():
+    grade = pd.Categorical(["low", "high", "low"], ["low", "high"], ordered=True)
+    frame = pd.DataFrame(
+        {0: [1.234, None, 3], "mixed": [1, "2", None], "grade": grade, "ill": [True, False, True]}
+    )
+    data = nd.read_dataset(frame.set_axis(pd.Index([7, 7, 9], name="patient")), group="patient")
+    np.testing.assert_array_equal(data.X[["0", "mixed"]], [[1.234, 1], [np.nan, 2], [3, np.nan]])
+    assert (data.names, data.groups.tolist()) == (["False", "True"], ["7", "7", "9"])
+    assert data.X["grade"].dtype == grade.dtype

@@ -18,7 +18,7 @@ def test_columns_match_by_name_and_the_others_come_through_as_typed():
     assert new.lines.tolist() == [3, 4, 5]
     assert new.unseen == {"ward": ("12",)}
     assert new.bad_cells.to_numpy().tolist() == [[5, "SIZE", "oops"]]
-    assert len(new.messages()) == 3
+    assert new.messages()[3:] == ["1 row with no answer, first on line 5."]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_missing_column_is_named():
 
 
 def test_a_doubtful_number_is_read_as_in_training_or_asked_about():
-    commas = nd.read_dataset(b"size;ward;class\n1,5;x;a\n2,5;y;b\n")
+    commas = nd.read_dataset(b"size;ward;class\n1,5;x;a\n2,5;y;b\n3;y;b\n")
     assert nd.read_new_rows(b"size;ward\n1,234;x\n", commas).X["size"][0] == 1.234
     assert nd.read_new_rows(b'size,ward\n"1,234",East\n', DATA).X["size"][0] == 1234
     with pytest.raises(Ambiguity, match="1,234"):
@@ -51,7 +51,7 @@ def test_a_doubtful_number_is_read_as_in_training_or_asked_about():
 
 
 def test_one_column():
-    data = nd.read_dataset(b"the size;class\n1,5;a\n2,5;b\n")
+    data = nd.read_dataset(b"the size;class\n1,5;a\n2,5;b\n3;b\n")
     assert nd.read_new_rows(b"the size\n1,25\n3,5\n", data).X["the size"].tolist() == [1.25, 3.5]
 
 

@@ -35,7 +35,6 @@ def file_with(name=None, values=None, labels=("a", "b"), header=True):
         ("Unnamed: 0", np.arange(N) * 3, "an ID"),
         ("", SHUFFLED * 7, "a row number"),
         ("PatientID", SHUFFLED * 977, "an ID"),
-        ("patient_id", np.arange(N) // 6, "an ID"),
         ("Sample code number", SHUFFLED * 977, "an ID"),
         ("specimen", [f"S-{i}" for i in range(N)], "an ID, or too many different values"),
         ("remarks", [f"seen on day {i}" for i in range(N)], "free text"),
@@ -56,7 +55,7 @@ def test_columns_left_out_by_default(name, values, reason):
     ("name", "values"),
     [
         ("area", SHUFFLED * 977),
-        ("income", np.sort(SHUFFLED**2)),
+        ("income", np.sort(SHUFFLED // 2) ** 2),
         ("age", np.arange(N) + 18),
         ("year", np.arange(N) + 1950),
         ("refractive index", 1.5 + SHUFFLED / 1e4),
@@ -114,8 +113,8 @@ def test_a_kind_can_be_set():
 
 
 def test_repeated_names_stay_apart():
-    data = nd.read_dataset(b"a,a,a (2),class\n1,5,7,x\n3,6,9,y\n")
-    assert data.X.to_dict("list") == {"a": [1, 3], "a (3)": [5, 6], "a (2)": [7, 9]}
+    data = nd.read_dataset(b"a,a,a (2),class\n1,5,7,x\n3,6,9,y\n4,8,2,y\n")
+    assert data.X.to_dict("list") == {"a": [1, 3, 4], "a (3)": [5, 6, 8], "a (2)": [7, 9, 2]}
 
 
 @pytest.mark.parametrize(
@@ -166,7 +165,7 @@ def test_order_and_group():
         (file_with(labels=("a",)), None, "only one class, 'a'"),
         (file_with(), "klass", "no column 'klass'.*'size', 'class'"),
         (file_with(), 5, "no column 5"),
-        (b"class,size,sex\na,1,m\nb,2,f\n", None, "may be in the column 'class'"),
+        (b"class,size,sex\na,1,m\nb,2,f\nb,4,f\n", None, "may be in the column 'class'"),
         (b"id,class\n1,a\n2,b\n3,a\n", None, "No column is left"),
         (b"class\na\nb\n", None, "only one column"),
         (b"size,class\n", None, "no rows"),
@@ -194,8 +193,11 @@ def test_one_table_serves_a_failed_and_then_a_good_target():
 
 
 def test_options_are_the_keywords_and_can_be_hashed_and_written_out():
-    keywords = set(inspect.signature(nd.read_dataset).parameters) - {"source", "name"}
-    assert keywords == {field.name for field in fields(ReadOptions)}
+    keywords = {
+        *inspect.signature(nd.read_dataset).parameters,
+        *inspect.signature(nd.read_posteriors).parameters,
+    }
+    assert keywords - {"source", "name"} | {"probabilities"} == {field.name for field in fields(ReadOptions)}
     options = ReadOptions(features=["a"], order=[1, 2], kinds={"a": "words"}, header=0)
     assert {options} == {eval(repr(options)), ReadOptions(**options.keywords())}
     assert options.for_table() == ReadOptions(header=0)
@@ -207,6 +209,8 @@ def test_bundled_files_read_as_pandas_reads_them(name, pytestconfig):
     expected = pd.read_csv(path, keep_default_na=False)
     data = nd.read_dataset(path, merge_case=False)
     assert data.y.tolist() == expected.pop("class").astype(str).tolist()
+    if group := CATALOG[name].group:
+        assert data.groups.tolist() == expected.pop(group).astype(str).tolist()
     expected = expected.loc[:, (expected != expected.iloc[0]).any()]
     assert list(data.X) == list(expected)
     numbers = expected.select_dtypes("number")

@@ -1,4 +1,4 @@
-"""Which column of a user's file holds which class's probability."""
+"""Which column of a model's outputs is for which class."""
 
 import re
 from collections import Counter
@@ -14,21 +14,40 @@ from ndcore.data.reading.errors import Ambiguity, OptionError, listing
 from ndcore.data.reading.spelling import mentions, name_words, tidy
 from ndcore.data.reading.target import whole
 
+GUESSED = "the guessed class"
 _PROBABILITY = re.compile(r"(log)?(p|pr|prob|probs|proba|probability|probabilities)|posterior|softmax|phat")
-_SCORE = re.compile(r"pred|predict|predicted|prediction|scores?|logits?|logodds|odds|pct|percent")
+_SCORE = re.compile(r"pred|predict|predicted|prediction|scores?|logits?|logodds|odds|confidence")
 
 
 @dataclass(frozen=True)
 class Match:
-    """The class of each column. One column stands for two classes. ``affix`` is what their names share."""
+    """The class of each column, and what tells it. One column stands for two classes.
+
+    ``affix`` is what their names share. With a ``guess``, the one column is for the guessed class.
+    """
 
     classes: dict[str, str]
-    by: Literal["name", "position", "option"]
+    by: Literal["name", "position", "guess", "option"]
     affix: str = ""
+    guess: str | None = None
+
+    @property
+    def in_words(self) -> bool:
+        """Whether the names spell the classes. Digits in them may only count the columns."""
+        return self.by == "name" and any(map(_is_word, self.classes.values()))
+
+
+def _is_word(label: str) -> bool:
+    return any(map(str.isalpha, label))
 
 
 def says_probability(text: str) -> bool:
     return any(_PROBABILITY.fullmatch(word.rstrip("0123456789")) for word in name_words(text))
+
+
+def spells_probability(text: str) -> bool:
+    """A lone P can be phosphorus."""
+    return any(says_probability(word) and len(word) > 3 for word in name_words(text))
 
 
 def says_score(text: str) -> bool:
@@ -37,34 +56,13 @@ def says_score(text: str) -> bool:
     return says_probability(text) or any(map(_SCORE.fullmatch, words))
 
 
-def find_match(columns: list[Column], labels: list[str], partly: bool = False) -> Match | None:
-    """Match columns of numbers to the labels: by name if that serves every label, else by position.
-
-    Names that serve only some labels are an error, unless ``partly``.
-    """
-    named = _by_name(columns, labels)
-    if named and set(labels) <= set(named.classes.values()):
-        return named
-    # Words in the names are evidence; digits may only count the columns.
-    by_words = named is not None and not all(label.isdecimal() for label in named.classes.values())
-    if named and ((by_words and partly) or (len(labels) == 2 and len(named.classes) == 1)):
-        return named
-    if named and by_words:
-        absent = [label for label in labels if label not in named.classes.values()]
-        raise OptionError(
-            f"No column holds the probability of {listing(absent)}, though {listing(named.classes)} "
-            "match other classes. Add the column, or say which one it is.",
-            "match",
-        )
-    return _by_position(columns, labels)
-
-
 def _slug(text: str) -> str:
     """What is left of a name after R or a database has replaced its spaces and signs."""
     return re.sub(r"[\W_]", "", whole(text).casefold())
 
 
-def _by_name(columns: list[Column], labels: list[str]) -> Match | None:
+def by_names(columns: list[Column], labels: list[str]) -> list[Match]:
+    """The columns that are named for the most classes after one pattern; several if they are as good."""
     columns = [column for column in columns if column.named]
     templates = Counter[tuple[str, str]]()
     for label in sorted(labels)[:6]:
@@ -73,17 +71,17 @@ def _by_name(columns: list[Column], labels: list[str]) -> Match | None:
         found = ((c.name, m) for c in columns for p in (exact, pattern) for m in p.finditer(c.name))
         templates.update({(name[: m.start()], name[m.end(1) :]) for name, m in found})
     likely = sorted(templates, key=lambda t: (-templates[t], not says_score("".join(t)), len("".join(t)), t))
-    matches = [_fill(template, columns, labels) for template in likely[:8]]
-    known = set(labels)
+    matches = {tuple((m := _fill(template, columns, labels)).classes): m for template in likely[7::-1]}
 
     def merit(match: Match) -> tuple[int, bool, bool]:
-        served = len(known & set(match.classes.values()))
+        served = len(set(labels) & set(match.classes.values()))
         return served, says_probability(match.affix), says_score(match.affix)
 
-    best = max(matches, key=merit, default=None)
-    if best is None or merit(best)[0] < (1 if says_score(best.affix) or not best.affix else 2):
-        return None
-    return best
+    best = max(map(merit, matches.values()), default=None)
+    tied = [match for match in reversed(matches.values()) if merit(match) == best]
+    return [
+        match for match in tied if merit(match)[0] >= (1 if says_score(match.affix) or not match.affix else 2)
+    ]
 
 
 def _fill(template: tuple[str, str], columns: list[Column], labels: list[str]) -> Match:
@@ -128,31 +126,27 @@ def _classes_without_rows(
     return {column.name: rest for column, rest in others if scored}
 
 
-def _by_position(columns: list[Column], labels: list[str]) -> Match | None:
-    """Columns in the order of the sorted labels, as scikit-learn writes them."""
-    ordered = list(encode_labels(labels)[0])
-    families: dict[str, list[Column]] = {}
-    for column in columns:
-        if column.named and (numbered := re.fullmatch(r"(.*?)\d+(\W?)", column.name)):
-            families.setdefault(numbered[1] + numbered[2], []).append(column)
-    for affix in sorted(families, key=lambda affix: (not says_probability(affix), not says_score(affix))):
-        if len(families[affix]) == len(labels):
-            family = sorted(families[affix], key=lambda column: int(re.findall(r"\d+", column.name)[-1]))
-            return Match(dict(zip((c.name for c in family), ordered, strict=True)), "position", affix)
-    measured = [column for column in columns if column.fractional] or columns
-    scored = [c for c in measured if says_probability(c.name)] or [c for c in measured if says_score(c.name)]
-    for found in (scored, measured):
-        if len(found) == len(labels) and not (found is measured and scored):
-            return Match(dict(zip((c.name for c in found), ordered, strict=True)), "position", "?")
-        if len(found) == 1 and len(labels) == 2:
-            return Match({found[0].name: _positive(ordered)}, "position", found[0].name)
-    return None
+def by_position(names: list[str], labels: list[str]) -> Match:
+    """One column for each class: by a word in its name, or else as scikit-learn writes them, sorted."""
+    words = {name: set(name_words(name)) for name in names}
+    wanted = {label: set(name_words(label)) for label in labels if _is_word(label)}
+    holders = {label: [name for name in names if own <= words[name]] for label, own in wanted.items()}
+    named = {found[0]: label for label, found in holders.items() if len(found) == 1}
+    numbered = [re.fullmatch(r"(.*?)(\d+)\W?", name) for name in names]
+    if all(numbered) and len({found[1] for found in numbered if found}) == 1:
+        names = [found[0] for found in sorted(filter(None, numbered), key=lambda found: int(found[2]))]
+    rest = iter([label for label in encode_labels(labels)[0] if label not in named.values()])
+    shared = [word for word in name_words(names[0]) if all(word in own for own in words.values())]
+    affix = " ".join(shared) or re.sub(r"\d", "", names[0]) * all(numbered)
+    by: Literal["name", "position"] = "name" if len(named) == len(labels) else "position"
+    return Match({name: named.get(name) or next(rest) for name in names}, by, affix)
 
 
-def _positive(pair: list[str]) -> str:
-    """The class that a single score is usually for."""
+def positive_class(labels: list[str]) -> str:
+    """Of two classes, the one that a single score is usually for."""
+    pair = list(encode_labels(labels)[0])
     first = pair[0].lower() in ("positive", "pos", "yes", "true", "+", "1") and not pair[1].isdecimal()
-    return pair[0] if first else pair[1]
+    return str(pair[0] if first else pair[1])
 
 
 def given_match(pairs: dict[str, str], found: Match | None, labels: list[str]) -> Match:
@@ -174,7 +168,7 @@ def given_match(pairs: dict[str, str], found: Match | None, labels: list[str]) -
 
 def check_against_labels(match: Match, classes: list[str], proba: Floats, y: Ints) -> None:
     """Ask about a match that rests on position or digits, where the labels speak for another."""
-    if match.by == "option" or (match.by == "name" and not all(map(str.isdecimal, match.classes.values()))):
+    if match.by in ("option", "guess") or match.in_words:
         return
     if len(match.classes) == 1:
         ((name, label),) = match.classes.items()

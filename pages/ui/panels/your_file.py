@@ -1,0 +1,78 @@
+"""An upload as it was read. It replaces the data in use only when the visitor says so."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from ndcore.analysis.account import say_reading
+from ndcore.analysis.upload import Upload
+from ndcore.posteriors.table import HeldOut
+from pages.ui.forms.questions import explain, pick
+from pages.ui.forms.reading_form import reading_form
+from pages.ui.state.cache import cached
+from pages.ui.state.settings import UPLOAD, settings
+from pages.ui.state.upload import accepted, draft, is_waiting, set_draft
+from pages.ui.text import say, table
+
+HELD_OUT = {
+    None: "Not sure yet",
+    "unseen": "No: one model, and it never saw these rows",
+    "folds": "No: each row comes from a cross-validation fold without it",
+    "trained": "Yes: it was trained on them",
+}
+PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
+
+
+def _use() -> None:
+    upload, before = draft(), accepted()
+    if upload is None or upload.result is None:
+        return
+    st.session_state.upload = upload
+    same_table = before is not None and before.table is upload.table and settings().dataset == UPLOAD
+    # What is set for these classes outlives a change to how the other columns are read.
+    if not (same_table and before and before.result and before.result.names == upload.result.names):
+        settings().choose_data(UPLOAD)
+
+
+def _set_held_out(upload: Upload, answer: HeldOut | None) -> None:
+    waiting = is_waiting()
+    set_draft(answered := replace(upload, held_out=answer))
+    if not waiting:
+        st.session_state.upload = answered
+
+
+def _store(upload: Upload, **options: Any) -> None:
+    set_draft(upload.read(**options))
+
+
+def your_file(upload: Upload) -> None:
+    waiting, before = is_waiting(), accepted()
+    with st.container():
+        if waiting:
+            changed = before is not None and before.file is upload.file
+            what = f"Your change to {upload.file.name}" if changed else upload.file.name
+            todo = (
+                "Settle this first:"
+                if upload.error
+                else "Check how it was read, and correct it below if need be."
+            )
+            say(f"{what} is not in use yet. {todo}", "lead")
+        if upload.error:
+            explain(upload.error, "file", lambda **options: _store(upload, **options))
+        elif result := upload.result:
+            say("\n".join(cached(("reading", upload.key), lambda: say_reading(result))), "info")
+    with st.container():
+        if upload.result and upload.probabilities:
+            question = "Was your model trained on these rows?"
+            pick(question, "held-out", HELD_OUT, upload.held_out, lambda said: _set_held_out(upload, said))
+            st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
+    with st.container(horizontal=True):
+        if waiting:
+            st.button("Use this file", type="primary", on_click=_use, disabled=upload.result is None)
+            st.button("Discard it", on_click=set_draft, args=(before,))
+    with st.expander("How the file was read", expanded=True):
+        reading_form(upload, set_draft)
+        if upload.table and waiting:
+            preview = upload.table.preview(PREVIEW_ROWS, PREVIEW_COLUMNS)
+            table(preview.reset_index(allow_duplicates=True), scrolls=True)
