@@ -103,19 +103,7 @@ def find_truth(table: Table, options: ReadOptions) -> tuple[Column, Finding | No
         return (target := table.find(options.target, "target")), findings.get(target)
     found = {column: finding for column, finding in findings.items() if finding}
     guess = None if options.guess is None else table.find(options.guess, "guess")
-    columns = [c for c in findings if not says_guess(c.name) and c is not guess]
-    matched = [column for column in columns if column in found]
-    if any(column not in columns for column in found):  # A guess shows what the true classes are like.
-        columns = [c for c in columns if c in found or says_truth(c.name) or names_classes(c.name)]
-    columns = [column for column in columns if says_truth(column.name)] or (
-        [column for column in matched if found[column].match.in_words]
-        or [column for column in matched if found[column].informative]
-        or matched
-        or columns
-    )
-    guessed = any(found[column].echo or found[column].match.guess for column in columns if column in found)
-    if not guessed:
-        columns = [column for column in columns if names_classes(column.name)] or columns
+    columns = _likely_truths([c for c in findings if not says_guess(c.name) and c is not guess], found)
     echoes = [c for c in columns if c in found and found[c].echo and not says_truth(c.name)]
     if len(columns) == 1 and not echoes:
         return columns[0], found.get(columns[0])
@@ -125,12 +113,33 @@ def find_truth(table: Table, options: ReadOptions) -> tuple[Column, Finding | No
         cause = f"The true class is missing: no column looks like it.{guesses} Add it, or choose it."
         raise OptionError(cause, "target")
     echo = "always the likeliest class, so probably the model's guess"
-    columns = sorted(dict.fromkeys([*columns, *(matched if echoes else ())]), key=echoes.__contains__)
+    columns = sorted(
+        dict.fromkeys([*columns, *(c for c in found if echoes and not says_guess(c.name))]),
+        key=echoes.__contains__,
+    )
     choices = {c.name: echo if c in echoes else listing(c.words.levels, 3) for c in columns}
     if len(columns) == 1:
         cause = f"The column {columns[0].name!r} is {echo}. If it is, the true class is missing: add it."
         raise Ambiguity(cause, "target", {columns[0].name: "it is the true class"})
     raise Ambiguity("Several columns could hold the true class.", "target", choices)
+
+
+def _likely_truths(columns: list[Column], found: dict[Column, Finding]) -> list[Column]:
+    """Those of the columns that have the strongest kind of sign that any has."""
+    matched = [column for column in columns if column in found]
+    if found.keys() - set(columns):  # Outputs that match a guess would match the truth too.
+        columns = [c for c in columns if c in found or says_truth(c.name) or names_classes(c.name)]
+    likely = (
+        [column for column in matched if says_truth(column.name)]
+        or [column for column in matched if found[column].match.in_words]
+        or [column for column in columns if says_truth(column.name)]
+        or [column for column in matched if found[column].informative]
+        or matched
+        or columns
+    )
+    if any(found[column].echo or found[column].match.guess for column in likely if column in found):
+        return likely  # Tools call their guess "label" or "class" too.
+    return [column for column in likely if names_classes(column.name)] or likely
 
 
 def find_match(
