@@ -19,6 +19,7 @@ from pages.ui.jobs.waiting import POOL, SERVER
 from pages.ui.charts.live import PLOTLY_ROUTE, component
 from pages.ui.panels.lesson_panel import follow_lesson_link, lesson_panel
 from pages.ui.panels.sidebar import sidebar
+from pages.ui.panels.your_file import remind_of_waiting_file
 from pages.ui.state.analysis import job_of
 from pages.ui.state.need import follow_need
 from pages.ui.state.settings import Settings, bound, change, settings
@@ -65,6 +66,9 @@ def _show(name: str) -> None:
             sidebar(work)
     if not lesson_panel(name):
         st.title(PAGES[name].question, anchor=False)
+    with st.container(key="reminder"):
+        if PAGES[name].uses_data and name != "data":
+            remind_of_waiting_file()
     import_module(f"pages.{name}").show(work)
 
 

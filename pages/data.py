@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ndcore.analysis.upload import Upload
 from ndcore.data.catalog import CATALOG
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
@@ -16,7 +15,7 @@ from pages.ui.panels.your_file import PREVIEW_COLUMNS, PREVIEW_ROWS, your_file
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.settings import UPLOAD
-from pages.ui.state.upload import draft, is_waiting, set_draft, take_file
+from pages.ui.state.upload import draft, is_waiting, start_draft, take_file
 from pages.ui.text import say, table
 
 
@@ -69,7 +68,7 @@ def show(work: PageAnalysis) -> None:
     label = f"Bring your own: {formats}. It stays in this server's memory."
     if file := take_file(label, "data"):
         with st.spinner("Reading the file…"):
-            set_draft(Upload(file).read())
+            start_draft(file)
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(

@@ -10,6 +10,7 @@ from ndcore.analysis.answers import prediction_table
 from ndcore.analysis.claims import say_in_use
 from ndcore.analysis.new_cases import as_cases, exact_cases
 from ndcore.data.dataset import Dataset
+from ndcore.data.reading.errors import counted
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.posteriors.checks import normalised
 from ndcore.scenes.one_row import row_scene
@@ -30,13 +31,17 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
     proba = cached(("predicted", work.post_key, key), lambda: work.probabilities(cases.answerable))
     sets, count = work.decision.sets(proba), len(rows.X)
     unanswered = f", and {count - len(sets):,} cannot be answered" * (len(sets) < count)
-    say(f"{count:,} new rows: {(sets.sum(axis=1) > 1).sum():,} get several classes{unanswered}.", "lead")
+    several = int((sets.sum(axis=1) > 1).sum())
+    say(
+        f"{counted(count, 'new row')}: {several:,} get{'s' * (several == 1)} several classes{unanswered}.",
+        "lead",
+    )
     table, own = prediction_table(cases, proba, sets, work.names, MOST_SHOWN), rows.given.shape[1]
     line, answer, _, _, note, *chances = table.columns[own : -len(work.names)]
     # Here the answer comes first, to be in sight. The download keeps the file's columns in their places.
     first = [line, *rows.carried.columns[:2], answer, *([note] if table[note].any() else [])]
     shown = table[list(dict.fromkeys([*first, *chances[:MOST_COLUMNS], *table.columns[:own][:MOST_COLUMNS]]))]
-    data_frame(shown, 300)
+    data_frame(shown, 300, wide=note)
     if count > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} rows. The download has them all.")
     with st.container(horizontal=True):
@@ -56,13 +61,17 @@ def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> Non
     offered = {DATA: Rows(known, lines, work.row_word, work.source_key)}
     if uploaded:
         offered["the new rows"] = Rows(uploaded[1].X, uploaded[1].lines, "Line in the file", uploaded[0])
+    units = source.report.units if isinstance(source, Dataset) and source.report else {}
     origin, start = starting_row(offered)
     if not work.trains:
         st.caption("The probabilities are scaled to sum to 1.")
     else:
         seen = " The model may have learned from this row; Explore shows its answer when it was held out."
-        st.caption("Empty a field to make it missing, or type in a new category." + seen * (origin == DATA))
-    case = exact_cases(typed_row(start, known, shares=not work.trains), source)
+        st.caption(
+            "Press a field's ✕ to make it missing. For a new category, type it and press Enter."
+            + seen * (origin == DATA)
+        )
+    case = exact_cases(typed_row(start, known, units, shares=not work.trains), source)
     with result, section():
         if note := case.remarks.text[0]:
             say(note, "warning")

@@ -57,6 +57,7 @@ def own_columns(data: Source, rows: Ints) -> pd.DataFrame:
     if isinstance(data, Dataset):
         parts.append(as_frame(data.X))
     table = pd.concat([pd.DataFrame(), *(part.iloc[rows].reset_index(drop=True) for part in parts)], axis=1)
+    table = table.loc[:, ~table.columns.duplicated()]
     if report := getattr(data, "report", None):
         place = {column.name: j for j, column in enumerate(report.columns)}
         table = table[sorted(table.columns, key=lambda name: place.get(name, len(place)))]

@@ -12,6 +12,7 @@ from ndcore.data.dataset import Dataset
 from ndcore.data.order import as_frame, is_frame
 from ndcore.data.reading import table
 from ndcore.data.reading.errors import listing
+from ndcore.data.reading.frames import as_pandas
 from ndcore.data.reading.new_rows import NewRows, read_new_rows
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.remarks import Remarks, review_rows
@@ -44,25 +45,24 @@ def read_cases(
     raise ValueError("These probabilities did not come from a file, so give the new ones as a DataFrame.")
 
 
-def as_cases(new: Any, source: Source) -> Cases:
+def as_cases(new: Any, source: Source, options: ReadOptions | None = None) -> Cases:
     """Cases from a file, from rows that were read already, or from a frame or array."""
     wanted = _wanted(source)
     if isinstance(new, np.ndarray | list):
         new = pd.DataFrame(new)
         new = new.set_axis(wanted, axis=1) if list(new.columns) == list(range(len(wanted))) else new
     if not is_frame(new):
-        rows = new if isinstance(new, NewRows) else read_cases(new, source)
+        rows = new if isinstance(new, NewRows) else read_cases(new, source, options)
         return Cases(rows.X, rows.given, rows.lines, rows.remarks)
-    frame = as_frame(new)
+    frame = as_pandas(new)
     # What went through the reader was tidied there, so its new rows must be too.
     read = isinstance(source, Dataset) and source.report is not None
     if isinstance(source, FilePosteriors):
-        read = set(source.report.match) <= set(map(str, frame.columns)) or not set(wanted) <= set(
-            map(str, frame.columns)
-        )
+        names = set(map(str, frame.columns))
+        read = names.issuperset(source.report.match) or not names.issuperset(wanted)
     if not read or not len(frame):
         return exact_cases(frame, source)
-    rows = read_cases(frame, source)
+    rows = read_cases(frame, source, options)
     return Cases(rows.X, frame, rows.lines, rows.remarks)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 from ndcore.data.dataset import Dataset
 from ndcore.data.reading.dataset import build_dataset
 from ndcore.data.reading.options import Kind, ReadOptions, Role
-from ndcore.data.reading.outputs import holds_probabilities
+from ndcore.data.reading.outputs import find_truth, holds_probabilities
 from ndcore.data.reading.report import ColumnReport
 from ndcore.data.reading.table import Table, read_table
 from ndcore.data.reading.target import default_target, read_outcome
@@ -31,7 +32,8 @@ class Upload:
     """A file, how to read it, and the ``result`` or else the ``error``.
 
     ``probabilities`` is the kind that it was read as, once that is known. ``held_out`` is the user's word on
-    whether their model saw the rows. ``set_aside`` keeps what was said of each earlier target's classes.
+    whether their model saw the rows. ``set_aside`` keeps what was said for each earlier target, and
+    ``sheets`` for each earlier sheet.
     """
 
     file: File
@@ -42,6 +44,7 @@ class Upload:
     error: ValueError | None = None
     held_out: HeldOut | None = None
     set_aside: Mapping[str | None, dict[str, Any]] = field(default_factory=dict)
+    sheets: Mapping[str | None, tuple[ReadOptions, HeldOut | None]] = field(default_factory=dict)
 
     @property
     def key(self) -> Hashable:
@@ -78,17 +81,21 @@ class Upload:
     def _corrected(self, changes: Mapping[str, Any]) -> Self:
         """Without the result, and without the options that these changes outdate."""
         if "sheet" in changes and (self.table or self.options.sheet is not None):
-            return type(self)(self.file)
+            sheet = self.table.dialect.sheet if self.table else str(self.options.sheet)
+            sheets = {**self.sheets, sheet: (self.options, self.held_out)}
+            options, held_out = sheets.get(changes["sheet"], (ReadOptions(), None))
+            return type(self)(self.file, options, held_out=held_out, sheets=sheets)
         upload, before = replace(self, result=None, error=None), self.target
         if (target := changes.get("target", before)) == before:
             return upload
-        aside = {**self.set_aside, before: {name: getattr(self.options, name) for name in _OF_CLASSES}}
-        freed = {name: None for name in ("group", "guess") if getattr(self.options, name) == target}
+        freed = [name for name in ("group", "guess") if getattr(self.options, name) == target]
+        said = {name: getattr(self.options, name) for name in (*_OF_CLASSES, *freed)}
         # Until a target is known, what was said of the classes waits for it.
-        classes = aside.get(target, dict.fromkeys(_OF_CLASSES) if self.result else {})
-        return replace(upload, options=replace(self.options, **classes, **freed), set_aside=aside)
+        restored = self.set_aside.get(target, dict.fromkeys(_OF_CLASSES) if self.result else {})
+        options = replace(self.options, **{**restored, **dict.fromkeys(freed)})
+        return replace(upload, options=options, set_aside={**self.set_aside, before: said})
 
-    @property
+    @cached_property
     def target(self) -> str | None:
         """The column of true classes, as far as it is known."""
         if self.result and self.result.report:
@@ -96,12 +103,14 @@ class Upload:
         with suppress(ValueError):
             if self.table and self.options.target is not None:
                 return self.table.find(self.options.target, "target").name
+            if self.table and self.probabilities:
+                return find_truth(self.table, self.options)[0].name
         asked = getattr(self.error, "option", "") == "target"
         return (
             default_target(self.table) if self.table and self.probabilities is False and not asked else None
         )
 
-    @property
+    @cached_property
     def classes(self) -> list[str]:
         if self.result:
             return self.result.names
@@ -139,10 +148,13 @@ class Upload:
         """The file with this column in this role. A column of probabilities is for the class ``label``."""
         options, match = self.options, self.match
         roles = {name: given for name, given in options.roles or () if name != column}
+        roles = {name: given for name, given in roles.items() if not given == role == "group"}
         changes: dict[str, Any] = {
             name: None for name in ("group", "guess") if getattr(options, name) == column
         }
-        if role in ("target", "group", "guess"):
+        if role == "target":
+            return self.read(target=column)
+        if role in ("group", "guess"):
             changes[role] = column
         elif role != "probability":
             roles[column] = role

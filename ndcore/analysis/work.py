@@ -20,6 +20,7 @@ from ndcore.choosing.obstacles import find_obstacle, merge_advice
 from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import columns_of, encode_labels
+from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reshaping import merged_classes
 from ndcore.learners.registry import estimate_seconds
 from ndcore.posteriors.checks import check_proba
@@ -292,13 +293,15 @@ class Analysis:
         position = merged_classes(self.source.names, self.specification.merge)[0]
         return merge_columns(check_proba(X), position)
 
-    def predict(self, new: Any) -> pd.DataFrame:
+    def predict(self, new: Any, **reading: Any) -> pd.DataFrame:
         """Answer new cases.
 
         Parameters
         ----------
         new : DataFrame, path, bytes or NewRows
             The columns that the model learned from, by name, or one column of probabilities for each class.
+        **reading
+            How a file is written, as in ``read_new_rows``.
 
         Returns
         -------
@@ -306,6 +309,6 @@ class Analysis:
             Every row and column of ``new``, then its line, the answer, a note, and each class's probability
             and membership. The note gives any doubt about the row, or why it has no answer.
         """
-        cases = as_cases(new, self.source)
+        cases = as_cases(new, self.source, ReadOptions(**reading))
         proba = self.probabilities(cases.answerable)
         return prediction_table(cases, proba, self.decision.sets(proba), self.names)

@@ -37,7 +37,10 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="COL", help="the column of true classes (default: the last)")
     add("--features", metavar="COL,...", type=split_items, help="the columns to learn from")
     add(
-        "--roles", metavar="COL=ROLE,...", type=split_pairs, help="'feature' or 'left out' for single columns"
+        "--roles",
+        metavar="COL=ROLE,...",
+        type=split_pairs,
+        help="a column's role: feature, 'left out' or group",
     )
     add("--group", metavar="COL", help="a column, such as the patient, whose rows stay in one fold")
     add("--order", metavar="CLASS,...", type=split_items, help="the classes from lowest to highest")
@@ -74,6 +77,8 @@ def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
     from ndcore.analysis.account import say_reading
     from ndcore.analysis.source import build_source
     from ndcore.data.catalog import CATALOG
+    from ndcore.data.reading.features import COPY
+    from ndcore.data.reading.identifiers import IN_FILE_ORDER
     from ndcore.data.reading.table import read_table
 
     with _naming_flags("--"):
@@ -88,6 +93,8 @@ def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
             )
         read = source or build_source(read_table(path, options), options)
     tell(say_reading(read))
+    if (report := read.report) and not {COPY, IN_FILE_ORDER}.isdisjoint(report.columns_left_out.values()):
+        tell(["To learn from such a column all the same, give --roles COLUMN=feature."])
     return read
 
 

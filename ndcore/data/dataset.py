@@ -29,7 +29,7 @@ class Dataset:
     lines, report : optional
         For a file, each row's line there, counted from 1, and how it was read.
     carried : DataFrame, optional
-        The file's other columns, such as IDs, which come back with the answers.
+        The file's other columns, such as IDs, and those that ``X`` spells otherwise.
 
     Examples
     --------

@@ -12,14 +12,15 @@ import pyarrow.csv
 
 EXCEL_ROWS = 1_048_575
 EXCEL_COLUMNS = 16_384
-# What a spreadsheet would run as a formula. A signed number, such as the label -1, is harmless.
-_FORMULA = re.compile(r"^(?![+-]?\d+(?:[.,]\d+)?$)(?=\s*[=+\-@]|[\t\r])")
+# What a spreadsheet would run as a formula. A sign alone, or in a number such as -1, is harmless.
+_FORMULA = re.compile(r"^(?![+-]?(?:\d+(?:[.,]\d+)?)?$)(?=\s*[=+\-@]|[\t\r])")
 
 
 def _defused(cells: pd.Series) -> pd.Series:
-    if pd.api.types.is_numeric_dtype(cells):
+    cells = cells.sparse.to_dense() if isinstance(cells.dtype, pd.SparseDtype) else cells
+    if cells.dtype.kind in "fiub":
         return cells
-    cells = cells.astype("str")
+    cells = (cells.map(str, na_action="ignore") if cells.dtype == object else cells).astype("str")
     risky = {text: f"'{text}" for text in cells.dropna().unique() if _FORMULA.match(text)}
     return cells.map(lambda text: risky.get(text, text)) if risky else cells
 
@@ -50,8 +51,10 @@ def to_excel(table: pd.DataFrame) -> bytes:
         day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{clock}"}) for clock in ("", " hh:mm:ss"))
         for column, (name, cells) in enumerate(table.items()):
             sheet.write_string(0, column, str(name), bold)
-            for row, value in enumerate(cells.tolist(), start=1):
-                if value is None or value is pd.NA or value != value:
+            for row, (value, missing) in enumerate(
+                zip(cells.tolist(), cells.isna().tolist(), strict=True), 1
+            ):
+                if missing:
                     continue
                 if isinstance(value, bool):
                     sheet.write_boolean(row, column, value)

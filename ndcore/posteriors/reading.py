@@ -14,7 +14,7 @@ from ndcore.data.order import content_order
 from ndcore.data.reading import limits
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import OptionError, listing
-from ndcore.data.reading.match import Match, check_against_labels
+from ndcore.data.reading.match import Match, check_against_labels, match_guesses
 from ndcore.data.reading.options import SCALES, ColumnKey, ReadOptions, Role, Scale
 from ndcore.data.reading.outputs import find_match, find_truth
 from ndcore.data.reading.report import Report, describe
@@ -35,7 +35,8 @@ SAMPLE_NAME = "vehicle_probabilities.csv"
 class PosteriorReport(Report):
     """``match`` has each column's class, found by "name", "position", "guess" or "option".
 
-    With a ``guess``, the one column is the probability of the class in that column.
+    With a ``guess``, the one column is the probability of the class in that column, and ``guesses`` has
+    the class that each of its values stands for.
     ``accuracy`` is the share of rows whose likeliest class is the true one.
     """
 
@@ -44,6 +45,7 @@ class PosteriorReport(Report):
     scale: Scale
     accuracy: float
     guess: str | None = None
+    guesses: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def near_perfect(self) -> bool:
@@ -59,6 +61,8 @@ class PosteriorReport(Report):
         if self.guess:
             (score,) = self.match
             sentences = [f"Read {SCALES[self.scale]}: {score!r} is that of the class in {self.guess!r}."]
+            if coded := [f"{word!r} for {label!r}" for word, label in self.guesses.items() if word != label]:
+                sentences.append(f"Those guesses are {' and '.join(coded)}.")
         if rowless := [label for label, count in self.class_counts.items() if not count]:
             sentences.append(f"No row has the true class {listing(rowless)}.")
         if self.near_perfect:
@@ -158,9 +162,15 @@ def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePo
         )
     values = np.column_stack([output_values(columns[n], table.numbers(columns[n])) for n in match.classes])
     scale = options.scale or find_scale(values[rows], match.affix)
-    proba, faults = arrange(values, match.classes, classes, scale, columns.get(match.guess or ""))
+    guess, guesses = columns.get(match.guess or ""), {}
+    if guess:
+        guesses = match_guesses(guess.words.renamed(whole).take(rows), labels, classes, guess.name)
+    proba, faults = arrange(values, match.classes, classes, scale, guess, guesses)
     if faults := {row: faults[row] for row in np.intersect1d(np.arange(len(proba))[rows], list(faults))}:
-        raise refusal(faults, table.lines)
+        row = min(faults)
+        raise ValueError(
+            f"Line {table.lines[row]} {faults[row]}. Correct or remove it, or choose another scale."
+        )
     proba, y = proba[rows], pd.Index(classes).get_indexer(pd.Index(labels.levels))[labels.codes]
     check_against_labels(match, classes, proba, y)
 
@@ -175,6 +185,7 @@ def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePo
         scale=scale,
         accuracy=float(np.mean(proba.argmax(axis=1) == y)),
         guess=match.guess,
+        guesses=guesses,
     )
     groups = None if roles.groups is None else roles.groups.to_numpy(dtype=object)
     # A row with no group is named after its line, which must not decide between equal rows.
@@ -216,7 +227,12 @@ def _classes(
 
 
 def arrange(
-    values: Floats, match: Mapping[str, str], classes: list[str], scale: Scale, guess: Column | None
+    values: Floats,
+    match: Mapping[str, str],
+    classes: list[str],
+    scale: Scale,
+    guess: Column | None,
+    guesses: Mapping[str, str],
 ) -> tuple[Floats, dict[int, str]]:
     """Probabilities in the order of ``classes`` from values in that of ``match``, and the faults."""
     # Sums round differently in another order, so the file's order of columns is dropped first.
@@ -225,15 +241,12 @@ def arrange(
     if guess is None:
         given = list(dict.fromkeys([*sorted(match.values()), *classes]))
         return np.ascontiguousarray(proba[:, pd.Index(given).get_indexer(pd.Index(classes))]), faults
-    position = {likeness(label): j for j, label in enumerate(classes)} | {n: j for j, n in enumerate(classes)}
+    position = {likeness(word): classes.index(label) for word, label in guesses.items()}
+    position |= {word: classes.index(label) for word, label in guesses.items()}
     words = guess.words.renamed(whole)
-    guessed = np.array([*(position.get(w, position.get(likeness(w), -1)) for w in words.levels), -1])[
-        words.codes
-    ]
+    known = [position.get(word, position.get(likeness(word), -1)) for word in words.levels]
+    guessed = np.array([*known, -1])[words.codes]
+    below = f"has less than a half in {columns[0]!r}, which the guessed one of two classes cannot have"
+    faults = dict.fromkeys(np.flatnonzero(proba[:, 0] < 0.495).tolist(), below) | faults
     faults |= dict.fromkeys(np.flatnonzero(guessed < 0).tolist(), f"has no known class in {guess.name!r}")
     return np.where(guessed[:, None] == 0, proba, proba[:, ::-1]), faults
-
-
-def refusal(faults: Mapping[int, str], lines: Ints) -> ValueError:
-    row = min(faults)
-    return ValueError(f"Line {lines[row]} {faults[row]}. Correct or remove it, or choose another scale.")

@@ -1,6 +1,7 @@
 """New rows of probabilities, read with the match and scale of a labelled file."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,16 @@ from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.remarks import Remarks
 from ndcore.data.reading.scale import output_values
 from ndcore.data.reading.table import Source
-from ndcore.posteriors.reading import FilePosteriors, arrange, refusal
+from ndcore.posteriors.reading import FilePosteriors, arrange
 
 
 def read_new_probabilities(
-    source: Source, post: FilePosteriors, options: ReadOptions | None = None, *, name: str | None = None
+    source: Source,
+    post: FilePosteriors,
+    options: ReadOptions | None = None,
+    *,
+    name: str | None = None,
+    **reading: Any,
 ) -> NewRows:
     """Read a model's probabilities for new rows, with the columns and scale of its labelled file.
 
@@ -24,7 +30,7 @@ def read_new_probabilities(
         The new rows, which need no labels. Their columns may be in any order.
     post : FilePosteriors
         The labelled file, from ``read_posteriors``.
-    options, name : optional
+    options, name, **reading : optional
         As in ``read_new_rows``.
 
     Returns
@@ -41,7 +47,13 @@ def read_new_probabilities(
     ([{'cat': 0.6, 'dog': 0.4}], [{'id': '007'}])
     """
     report = post.report
-    table, found = read_like(source, [*report.match, *filter(None, [report.guess])], report, options, name)
+    table, found = read_like(
+        source,
+        [*report.match, *filter(None, [report.guess])],
+        report,
+        replace(options or ReadOptions(), **reading),
+        name,
+    )
     columns = [found[key] for key in report.match]
     # Where the labelled file had percentages, 12% can only mean 12.
     table = replace(table, percent=True) if report.scale == "percent" else table
@@ -54,9 +66,9 @@ def read_new_probabilities(
         raise ValueError(
             "The labelled file has percentages, but no new value is above 1. Use the same scale."
         )
-    proba, faults = arrange(values, report.match, post.names, report.scale, found.get(report.guess or ""))
-    if len(faults) == len(proba):
-        raise refusal(faults, table.lines)
+    proba, faults = arrange(
+        values, report.match, post.names, report.scale, found.get(report.guess or ""), report.guesses
+    )
     remarks = Remarks(len(proba))
     for row, fault in faults.items():
         remarks.refuse([row], f"It {fault}.")

@@ -43,11 +43,14 @@ def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
     )
 
 
-def data_frame(frame: pd.DataFrame, height: int) -> None:
-    """Show a long table, which can be sorted. A column of mixed types is shown as text."""
+def data_frame(frame: pd.DataFrame, height: int, wide: str = "") -> None:
+    """Show a long table, which can be sorted. ``wide`` names a column of sentences."""
     mixed = [name for name, dtype in frame.dtypes.items() if dtype == "object"]
     shown = frame.astype(dict.fromkeys(mixed, "str"))
-    st.dataframe(shown, hide_index=True, height=min(38 + 35 * len(frame), height), placeholder="")
+    widths = {wide: st.column_config.Column(width=520)}
+    st.dataframe(
+        shown, hide_index=True, height=min(38 + 35 * len(frame), height), placeholder="", column_config=widths
+    )
 
 
 def _cell(value: object) -> str:

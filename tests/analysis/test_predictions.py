@@ -67,6 +67,29 @@ def test_a_frame_is_read_as_its_file_is(library):
     assert WORK.predict(library(new)).filter(like="p(").equals(WORK.predict(NEW).filter(like="p("))
 
 
+def test_words_among_numbers_come_back_as_typed():
+    answers = WORK.predict(b"Age,Resection,Marker,phone\n50,none,5%,n/a\n<40,none,5%,17\n?,none,5%,\n")
+    assert [(row[0], row[3]) for row in sheet(answers)[1:]] == [(50, "n/a"), ("<40", 17), ("?", None)]
+
+
+def test_columns_of_unusual_types_come_through():
+    base = {"Age": [50, 60], "Resection": ["none"] * 2, "Marker": [0.5] * 2}
+    ids = [1234567890123456789, None]
+    answers = WORK.predict(
+        pl.LazyFrame({**base, "order": ids, "vector": [[1, 2], [3]], "raw": [b"\xff"] * 2})
+    )
+    assert sheet(answers)[1][3] == "1234567890123456789" and "1234567890123456789" in to_csv(answers)
+    sparse = WORK.predict(pd.DataFrame(base).astype({"Age": "Sparse[int]"}))
+    assert to_csv(sparse.filter(like="p(")) == to_csv(answers.filter(like="p(")) and "50" in to_csv(sparse)
+
+
+def test_the_training_unit_is_taken_off_however_few_cells_have_it():
+    data = nd.read_dataset(
+        ("weight,class\n" + "".join(f"{i} kg,{'ab'[i % 2]}\n" for i in range(20))).encode()
+    )
+    assert nd.read_new_rows(b"weight\n3 kg\n4\n5\n", data).X["weight"].tolist() == [3, 4, 5]
+
+
 def test_no_new_row_is_dropped():
     rows = ["years,(type),%", "50,total,20%", "Total,,", "55,none,1%,9", "oops,East,20%", "500,total,20%"]
     answers = WORK.predict("\n".join(["Age,Resection,Marker", *rows]).encode())
@@ -76,8 +99,8 @@ def test_no_new_row_is_dropped():
     for row, said in [
         (2, "No answer. It has no value"),
         (3, "No answer. It has 4 cells"),
-        (4, "'East' in 'Resection' was not seen in training. 'oops' in 'Age' counts as missing."),
-        (5, "500 in 'Age' is far outside the training range, 40 to 80."),
+        (4, "Missing: 'Age'. 'East' in 'Resection' was not seen in training. 'oops' in 'Age' is not a"),
+        (5, "In 'Age', 500 is far outside the training range, 40 to 80."),
     ]:
         assert answers["note"][row].startswith(said)
     assert sheet(answers)[3][4:7] == (None, None, None)
@@ -102,7 +125,8 @@ def test_a_percent_sign_on_one_side_only_is_a_question():
     assert nd.read_new_rows(raw, WORK.source, ReadOptions(percent=True)).X["Marker"].tolist() == [0.25, 0.25]
     with pytest.raises(Ambiguity, match="'50%'"):
         WORK.predict(raw := b"Age,Resection,Marker\n50%,none,25%\n")
-    assert nd.read_new_rows(raw, WORK.source, ReadOptions(percent=True)).X["Age"][0] == 50
+    assert nd.read_new_rows(raw, WORK.source, percent=True).X["Age"][0] == 50
+    assert WORK.predict(raw, percent=True)["note"][0] == ""
 
 
 @pytest.mark.parametrize("changes", [{}, {"sample": 45, "repeats": 2}])
@@ -111,8 +135,8 @@ def test_the_held_out_answers_carry_the_rows_other_columns(changes):
     assert list(answers)[:5] == ["Resection", "ref", "Age", "Marker", "row"]
     rows = TABLE.iloc[answers["row"] - 2]
     assert (
-        answers[["ref", "Age", "true_class"]].to_numpy().tolist()
-        == rows[["ref", "Age", "Diagnosis"]].to_numpy().tolist()
+        answers[["ref", "Marker", "true_class"]].to_numpy().tolist()
+        == rows[["ref", "Marker", "Diagnosis"]].to_numpy().tolist()
     )
 
 

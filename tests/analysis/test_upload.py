@@ -42,6 +42,11 @@ def test_corrections_survive_a_change_of_target():
     assert list(nd.read_dataset(back.file.raw, **back.keywords).X) == ["zip", "site"]
 
 
+def test_a_group_that_was_the_target_for_a_while_is_the_group_again():
+    first = upload(TABLE.to_csv(index=False).encode()).with_role("site", "group")
+    assert first.with_role("site", "target").with_role("grade", "target").result.groups.name == "site"
+
+
 def test_nothing_carries_over_to_another_sheet():
     probabilities = pd.read_csv(io.BytesIO(sample_probabilities()))
     with pd.ExcelWriter(out := io.BytesIO()) as book:
@@ -52,6 +57,7 @@ def test_nothing_carries_over_to_another_sheet():
     train = test.read(sheet="train")
     assert (test.held_out, train.held_out) == ("unseen", None)
     assert (train.table.dialect.header, len(train.result.y)) == (1, len(probabilities) - 200)
+    assert (train.read(sheet="test").held_out, train.read(sheet="test").options.header) == ("unseen", 3)
     assert isinstance(test.read(sheet="table").result, nd.Dataset)
 
 

@@ -109,6 +109,6 @@ def tab(monkeypatch):
     real_show = app._show
     monkeypatch.setattr(app, "_show", show)
     monkeypatch.setattr(waiting.POOL, "watch", watch)
-    monkeypatch.setattr(live, "component", lambda name: draw)
+    monkeypatch.setattr(live, "component", lambda name: draw if name == "live" else lambda **_: None)
     monkeypatch.setattr(downloads, "_button", offer)
     return tab

@@ -85,6 +85,21 @@ TWO = {
         "prediction_score": BOTH.max(axis=1),
     },
     "the same in percent": {"actual": FATES[TOSSED], "guess": CALLED, "confidence": 100 * BOTH.max(axis=1)},
+    "a guess in other words": {
+        "true_label": TOSSED,
+        "label": np.char.upper(CALLED),
+        "score": BOTH.max(axis=1),
+    },
+    "a coded guess": {
+        "y_true": FATES[TOSSED],
+        "y_pred": (Q < 0.5).astype(int),
+        "confidence": BOTH.max(axis=1),
+    },
+    "a feature named like a truth": {
+        "is_test": np.arange(120) % 2,
+        "label": TOSSED,
+        **columns("p0 p1", BOTH),
+    },
     "a guess tells the class": {"actual": FATES[TOSSED], "predicted": CALLED, "score": 1 - Q},
 }
 
@@ -98,10 +113,11 @@ def test_read_without_a_question(name):
 
 def test_a_new_row_keeps_the_answer_of_the_users_model():
     work = nd.analyse(read(TWO["the score of the guess"]).result)
-    answers = work.predict(b"predicted,probability\nkeep,0.97\ntoss,0.9\nmaybe,0.6\n")
+    answers = work.predict(b"predicted,probability\nkeep,0.97\ntoss,0.9\nmaybe,0.6\nkeep,0.2\n")
     assert answers["answer"].tolist()[:2] == ["keep", "toss"]
     assert answers["p(keep)"].tolist()[:2] == [0.97, 0.1]
     assert answers["note"][2] == "No answer. It has no known class in 'predicted'."
+    assert "less than a half" in answers["note"][3]
 
 
 @pytest.mark.parametrize(
@@ -152,6 +168,8 @@ def test_columns_named_as_the_classes_that_do_not_sum_to_one_are_a_question():
             "true class is missing",
         ),
         ({"id": np.arange(120), **columns("prob_ash prob_elm prob_oak")}, "true class is missing"),
+        ({"true": TREES[Y], **columns("prob1 prob2 prob3", -np.sort(-P))}, "from the likeliest class down"),
+        ({"smoker": np.arange(120) % 2, **columns("p0 p1", BOTH)}, "true class may be missing"),
         ({"predicted_tree": TREES[GUESS], "confidence": P.max(axis=1)}, "true class is missing"),
         ({**columns("ash elm oak"), "class": TREES[GUESS]}, "probably the model's guess"),
         ({"true_label": Y, "pred_label": GUESS, "confidence": P.max(axis=1)}, "3 classes that is not enough"),
@@ -159,6 +177,21 @@ def test_columns_named_as_the_classes_that_do_not_sum_to_one_are_a_question():
 )
 def test_what_a_file_lacks_is_named(table, cause):
     assert cause in str(read(table).error)
+
+
+def test_a_model_that_never_favours_the_rare_class_needs_no_question():
+    rare = np.column_stack([1 - Q / 2.1, Q / 2.1])
+    assert holds(read({"truth": FATES[TOSSED], **columns("proba_0 proba_1", rare)}), rare, TOSSED)
+
+
+def test_a_score_above_a_half_without_its_guess_is_a_question():
+    upload = read({"y_true": FATES[TOSSED], "confidence": BOTH.max(axis=1)}, probabilities=True)
+    assert "needs the column of guesses" in upload.error.cause
+
+
+def test_measurements_named_like_a_models_columns_are_learned_from():
+    table = {"gold_member": np.arange(120) % 2, "engagement_score": Q, "credit_score": 400 + 300 * P[:, 0]}
+    assert list(read({**table, "churn": TOSSED}).result.X) == list(table)
 
 
 def test_a_guess_that_is_named_as_the_target_is_taken():

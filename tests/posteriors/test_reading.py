@@ -229,8 +229,8 @@ def test_new_rows_need_no_label_and_keep_their_other_columns():
     assert (new.X.to_numpy().tolist(), new.carried["ref"].tolist()) == ([[0.5, 0.125, 0.375]], ["007"])
     with pytest.raises(ValueError, match="'p_cat'"):
         nd.read_new_probabilities(b"p_dog,p_sea lion\n50,50\n", post)
-    with pytest.raises(ValueError, match="Line 2 has values that sum to 1, not 100"):
-        nd.read_new_probabilities(b"p_cat,p_dog,p_sea lion\n0.5,0.25,0.25\n", post)
+    remarks = nd.read_new_probabilities(b"p_cat,p_dog,p_sea lion\n0.5,0.25,0.25\n", post).remarks
+    assert remarks.text.tolist() == ["No answer. It has values that sum to 1, not 100."]
 
 
 def test_the_sample_file_has_held_out_probabilities_for_vehicle():

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ndcore.arrays import Floats
+from ndcore.arrays import Bools, Floats
 from ndcore.data.reading.grid import Cells, Grid, as_text
 from ndcore.data.reading.numerals import Numerals, read_numerals, without_unit
 from ndcore.data.reading.options import Kind
@@ -48,7 +48,7 @@ class Column:
     @cached_property
     def fractional(self) -> bool:
         """Whether any of its numbers is not whole."""
-        return bool((self.numbers > np.floor(self.numbers)).any())
+        return bool(self.numbers[0] % 1 > 0 or (self.numbers > np.floor(self.numbers)).any())
 
     @cached_property
     def words(self) -> Words:
@@ -63,6 +63,15 @@ class Column:
             return int(np.count_nonzero(without_gaps(self.words).codes < 0))
         return int(self.cells.null_count)
 
+    @property
+    def dressed(self) -> bool:
+        """Whether its numbers are written with more than their value, as 02134, 77% and 12 kg are."""
+        if self.kind != "number" or self.cells.type != pa.string():
+            return False
+        head = [] if self.fractional else self.cells[:100].to_pylist()
+        padded = any(cell and cell[0] == "0" and cell[1:2].isdecimal() for cell in head)
+        return bool(self.numerals.unit or len(self.numerals.percent) or padded)
+
     def cell(self, row: int) -> str:
         """One cell, as typed."""
         return as_text(self.cells[int(row) : int(row) + 1])[0].as_py() or ""
@@ -70,27 +79,28 @@ class Column:
     def as_given(self, measured: bool = False) -> pd.Series:
         """The column to hand back: as it was stored, or as numbers where that loses nothing, or as typed.
 
-        Unless it is ``measured``, 1.1 and 1.10 may be two codes.
+        Unless it is ``measured``, 1.1 and 1.10 may be two codes. A word among numbers stays a word.
         """
         if self.stored is not None:
             return self.stored.reset_index(drop=True)
-        numerals, text = self.numerals, as_text(self.cells)
-        settled = self.decimal or not len(numerals.doubtful)
-        numeric = settled and not len(numerals.bad) and not np.isnan(numerals.values).all()
-        if (
-            numeric
-            and not numerals.unit
-            and not pc.any(pc.match_substring_regex(text, _MORE_THAN_A_NUMBER)).as_py()
-        ):
-            known = ~np.isnan(self.numbers)
-            if measured or pc.count_distinct(text.filter(known)).as_py() == len(
-                pd.unique(self.numbers[known])
-            ):
-                whole = not self.fractional and np.abs(self.numbers[known]).max() < 1e15
-                return pd.Series(self.numbers).astype(
-                    ("int64" if known.all() else "Int64") if whole else float
-                )
-        return text.fill_null("").to_pandas().astype("str")
+        text, known = as_text(self.cells), ~np.isnan(self.numbers)
+        typed = text.fill_null("").to_pandas().astype("str")
+        if not (measured or self.kind == "number") or not self._are_plain(known, measured):
+            return typed
+        numbers = pd.Series(self.numbers)
+        if not self.fractional and np.abs(self.numbers[known]).max() < 1e15:
+            numbers = numbers.astype("int64" if known.all() else "Int64")
+        worded = ~known & (typed != "").to_numpy()
+        return numbers.astype(object).where(~worded, typed) if worded.any() else numbers
+
+    def _are_plain(self, known: Bools, measured: bool) -> bool:
+        """Whether the ``known`` cells say no more than their numbers do."""
+        numerals, cells = self.numerals, as_text(self.cells).filter(known)
+        if not known.any() or numerals.unit or (len(numerals.doubtful) and not self.decimal):
+            return False
+        if pc.any(pc.match_substring_regex(cells, _MORE_THAN_A_NUMBER)).as_py():
+            return False
+        return measured or pc.count_distinct(cells).as_py() == len(pd.unique(self.numbers[known]))
 
 
 def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[list[Column], str | None]:

@@ -131,6 +131,10 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
     report = describe(
         table, outcome, used | roles.named(target), roles.reasons, y.value_counts(sort=False).to_dict(), notes
     )
-    others = [column for column in table.columns if column is not target and column.name not in values]
+    others = [
+        column
+        for column in table.columns
+        if column is not target and (column.name not in values or column.dressed)
+    ]
     carried = table.as_given(others).iloc[rows].reset_index(drop=True)
     return Dataset(as_frame(values, len(y)), y, roles.groups, table.stem, table.lines[rows], report, carried)

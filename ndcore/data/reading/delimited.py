@@ -15,6 +15,8 @@ from ndcore.data.reading.options import SEPARATORS, ReadOptions
 from ndcore.data.reading.records import Records, first_lines, split_records
 from ndcore.data.reading.spelling import NUMBER_LIKE, likeness, tidy
 
+_SAMPLE_BYTES = 2**13
+
 
 def read_delimited(
     text: bytes, encoding: str, options: ReadOptions, expected: Collection[str] | None
@@ -56,12 +58,17 @@ def read_delimited(
 def find_separator(text: bytes, expected: Collection[str] = ()) -> str:
     import clevercsv
 
-    sample = first_lines(text[: 2**15]).decode(errors="ignore").strip()
-    first = tidy(re.split("[\r\n]", sample, maxsplit=1)[0])
+    end = re.search(rb"[\r\n]", text)
+    first = tidy(text[: min(end.start() if end else _SAMPLE_BYTES, _SAMPLE_BYTES)].decode(errors="ignore"))
     if declared := re.fullmatch(r'"?sep=(\S)"?\W*', first):
         return declared[1]
     if likeness(first.strip('"')) in map(likeness, expected):
         return "\t"  # One column: its commas are decimal marks, and its spaces are part of the words.
+    # The long header of a wide table would fill the sample, and its names tell less than the rows do.
+    start = end.end() if end and _SAMPLE_BYTES / 2 < end.end() < len(text) - 1 else 0
+    sample = (
+        first_lines(text[start : start + _SAMPLE_BYTES]).decode(errors="ignore").replace("\0", "").strip()
+    )
     found = clevercsv.Sniffer().sniff(sample, delimiters=SEPARATORS)
     return (found and found.delimiter) or ","
 

@@ -21,23 +21,26 @@ from ndcore.data.reading.match import (
 )
 from ndcore.data.reading.sample import Sample
 from ndcore.data.reading.scale import adding_up, says_logit
-from ndcore.data.reading.spelling import mentions, names_classes
+from ndcore.data.reading.spelling import name_words, names_classes, says_guess
 
-_TRUTH = {"true", "truth", "actual", "observed", "obs", "gold", "reference", "real", "gt", "ytrue", "test"}
-_GUESS = {"pred", "predict", "predicted", "prediction", "predictions", "ypred", "yhat", "hat", "guess"}
 _MOST_GUESSES = 3
-_FEW_ROWS = 30
-
-
-def says_guess(name: str) -> bool:
-    return mentions(name, _GUESS)
+FEW_ROWS = 30
 
 
 def says_truth(name: str) -> bool:
+    """Whether a name says that this is the true class. Gold and test do only alone, unlike gold_member."""
+    words = set(name_words(name))
+    plain = {"gold", "reference", "real", "test", "obs", "gt", "y", "target"}
+    told = not words.isdisjoint({"true", "truth", "actual", "observed", "ytrue"})
+    told |= bool(words & plain) and words <= plain | {"label", "labels", "class", "standard"}
+    return told and not says_score(name) and not says_guess(name)
+
+
+def _is_a_models(match: Match) -> bool:
+    """Whether a column's name is one that tools give a score, unlike engagement_score."""
+    words = [word for word in name_words(match.affix) if not word.isdecimal() and word not in ("y", "model")]
     return (
-        (mentions(name, _TRUTH) or name.lower() in ("y", "target"))
-        and not says_score(name)
-        and not says_guess(name)
+        says_probability(match.affix) or match.in_words or all(says_score(w) or says_guess(w) for w in words)
     )
 
 
@@ -123,19 +126,19 @@ class Evidence:
         for name in self.sample.scores:
             values = self.sample.values([name])[pd.notna(self._truth)]
             values = values / 100 if (values > 1).any() else values
-            if says_logit(name) or (values < 1 / len(self.classes) - 0.005).any() or not self._guesses:
+            if says_logit(name) or (values < 1 / len(self.classes) - 0.005).any():
                 continue
-            guess = self._guesses[0]
-            match = Match({name: GUESSED}, "guess", name, guess.name)
-            told = says_guess(guess.name) or says_guess(self.target.name) or names_classes(guess.name)
-            if says_score(name) and told:
-                return Finding(match, "")
-            if (says_score(name) or told or self._alone(match)) and agrees(
-                self.sample.labels[guess], self._truth
-            ):
-                return Finding(
-                    match, f"{guess.name!r} looks like a model's guess, and {name!r} like its score."
-                )
+            for guess in [*self._guesses, *self._coded_guesses]:
+                match = Match({name: GUESSED}, "guess", name, guess.name)
+                told = says_guess(guess.name) or says_guess(self.target.name) or names_classes(guess.name)
+                related = are_related(self.sample.labels[guess], self._truth)
+                if says_score(name) and told and (related or guess in self._guesses):
+                    return Finding(match, "")
+                twins = len(set(name_words(name)) & set(name_words(guess.name))) > 0
+                if related and (says_score(name) or told or twins or self._alone(match)):
+                    return Finding(
+                        match, f"{guess.name!r} looks like a model's guess, and {name!r} like its score."
+                    )
         return None
 
     def _lone_score(self) -> Finding | None:
@@ -144,18 +147,21 @@ class Evidence:
         told = [match for match in matches if says_score(match.affix) or match.by != "position"]
         if not told:
             return None
-        match, name = told[0], told[0].affix
-        by_model = mentions(self.target.name, _TRUTH) or any(
-            says_guess(guess.name) for guess in self._guesses
-        )
-        known = pd.notna(self._truth)
+        match, name, known = told[0], told[0].affix, pd.notna(self._truth)
         informative = separates(self.sample.values([name])[known, 0], self._truth[known] == self.classes[0])
-        alone = self._alone(match)
-        plain = alone and self.sample.wordy <= 2 and (informative or known.sum() < _FEW_ROWS)
-        if says_score(name) and (by_model or plain):
+        alone = self._alone(match) and self.sample.wordy <= 2
+        by_model = says_truth(self.target.name) and self.target.name.lower() not in ("y", "target")
+        by_model |= any(says_guess(guess.name) for guess in self._guesses)
+        if (
+            _is_a_models(match)
+            and says_score(name)
+            and (by_model or alone)
+            and (informative or known.sum() < FEW_ROWS)
+        ):
             rivals = [rival for rival in told[1:] if says_probability(rival.affix) >= says_probability(name)]
             return Finding(match, "", tuple(rivals))
-        if not (by_model or informative or spells_probability(name) or (alone and says_probability(name))):
+        likely = by_model or (informative and (alone or _is_a_models(match) or match.by == "guess"))
+        if not (likely or spells_probability(name) or (alone and says_probability(name))):
             return None
         rivals = [] if match.by == "guess" else [rival for rival in matches if rival is not match]
         return Finding(match, f"The column {name!r} looks like a model's probability.", tuple(rivals))
@@ -180,9 +186,19 @@ class Evidence:
             :_MOST_GUESSES
         ]
 
+    @cached_property
+    def _coded_guesses(self) -> list[Column]:
+        """Columns named as a guess or a label that may spell the classes otherwise, as 0 and 1."""
+        labels = self.sample.labels
+        named = [
+            c for c in labels if says_guess(c.name) or names_classes(c.name) or says_guess(self.target.name)
+        ]
+        others = [c for c in named if c is not self.target and c not in self._guesses]
+        return [c for c in others if len(set(labels[c]) - {None}) == len(self.classes)][:_MOST_GUESSES]
+
     def _alone(self, match: Match) -> bool:
         """Whether no measurement stands beside the matched columns."""
-        return len(self.sample.numbers) <= len({*match.classes, *self.sample.called["score"]})
+        return len(self.sample.numbers) <= len({*match.classes, *filter(says_score, self.sample.scores)})
 
     def _likeliest(self, match: Match) -> Labels:
         if match.guess:

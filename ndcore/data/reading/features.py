@@ -11,7 +11,7 @@ from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import listing
 from ndcore.data.reading.identifiers import IDENTIFIER, LOG_ODDS, ROW_NUMBER, identifier_reason
 from ndcore.data.reading.options import KINDS
-from ndcore.data.reading.spelling import likeness
+from ndcore.data.reading.spelling import likeness, says_guess
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.words import Words, without_gaps
 
@@ -25,6 +25,8 @@ def unusable(column: Column) -> str | None:
         sample = [cell for cell in column.cells[:50].to_pylist() if cell]
         spaced = 2 * sum(" " in str(cell).strip() for cell in sample) > len(sample)
         return KINDS["text"] if spaced else TOO_MANY
+    if column.kind == "number" and np.isnan(column.numbers[0]) and np.isnan(column.numbers).all():
+        return "no cell is a number"
     return {"date": KINDS["date"], "empty": "empty"}.get(column.kind)
 
 
@@ -58,7 +60,7 @@ def _is_index(column: Column, values: Floats) -> bool:
 def copies_of_label(columns: list[Column], rows: Ints | slice, classes: Ints) -> list[str]:
     """The columns that repeat the class in other words, alone or as one yes-or-no column for each class.
 
-    A feature that marks just one class of several, as feathers mark birds, is no copy, and nor is a fraction.
+    A feature that marks just one class of several, as feathers mark birds, is no copy.
     """
     counts = np.bincount(classes)
     arrangements = math.lgamma(len(classes) + 1) - sum(math.lgamma(count + 1) for count in counts)
@@ -66,8 +68,7 @@ def copies_of_label(columns: list[Column], rows: Ints | slice, classes: Ints) ->
         return []
     copies, marks = [], {}
     for column in columns:
-        head = np.nan_to_num(column.numbers[:200])
-        if column.kind == "number" and ((head % 1).any() or len(set(head)) > len(counts) + 2):
+        if column.kind == "number" and len(pd.unique(column.numbers[:200])) > len(counts) + 2:
             continue
         codes, levels = pd.factorize(_values(column, rows), use_na_sentinel=False)
         if not 2 <= len(levels) <= len(counts) + 1:
@@ -77,14 +78,32 @@ def copies_of_label(columns: list[Column], rows: Ints | slice, classes: Ints) ->
         if len(levels) > len(counts):  # Gaps hide some of the copy, or there is a stray value.
             together = np.delete(together, np.where(np.isnan(levels), -1, together.sum(axis=1)).argmin(), 0)
         served = together.max(axis=0)
-        if together.sum() < len(classes) / 2 or (served < 0.98 * together.sum(axis=0)).any():
+        slips = together.sum() - served.sum()
+        if together.sum() < len(classes) / 2 or slips > (len(classes) >= 40) + len(classes) // 100:
             continue
         owners = np.bincount(together.argmax(axis=0), minlength=len(together))
+        if (served < 0.9 * together.sum(axis=0)).any():
+            continue
         if (owners == 1).all():
             copies.append(column.name)
         elif len(owners) == 2 and owners.min() == 1:
             marks[column.name] = together[owners.argmin()].argmax()
     return copies + (list(marks) if len(set(marks.values())) == len(counts) else [])
+
+
+def gives_away(column: Column, rows: Ints | slice, classes: Ints) -> str | None:
+    """Why a column tells the class without being its copy: it is a guess at it, or divides it more finely."""
+    if column.kind != "words" and not says_guess(column.name):
+        return None
+    codes, levels = pd.factorize(_values(column, rows), use_na_sentinel=False)
+    shares = np.bincount(classes) / len(classes)
+    if says_guess(column.name) and len(levels) <= len(shares):
+        return "a model's guess"
+    # By chance, each further row of a value would share its class only now and then.
+    unlikely = (len(classes) - len(levels)) * -math.log(shares.max()) > 2 * LOG_ODDS
+    if unlikely and len(pd.unique(codes * len(shares) + classes)) == len(levels):
+        return "each of its values has only one class"
+    return None
 
 
 def read_categories(column: Column, rows: Ints | slice, merge_case: bool | None) -> tuple[Words, list[str]]:

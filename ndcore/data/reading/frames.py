@@ -7,15 +7,28 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ndcore.data.order import as_frame
 from ndcore.data.reading import limits
 from ndcore.data.reading.files import damaged
 from ndcore.data.reading.grid import Cells, Dialect, Grid, as_text
 
 
+def as_pandas(frame: Any) -> pd.DataFrame:
+    """A frame of any library. Whole numbers beside a gap stay whole, as long IDs must."""
+    if isinstance(frame, pd.DataFrame):
+        return frame
+    frame = frame.collect() if hasattr(frame, "collect_schema") and hasattr(frame, "collect") else frame
+    with damaged("data frame", pa.ArrowException):
+        table = pa.table(frame)
+    converted = table.to_pandas()
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if pa.types.is_integer(column.type) and column.null_count:
+            converted[name] = pd.array(column.to_pylist())
+    return converted
+
+
 def read_frame(frame: Any, dialect: Dialect | None = None) -> Grid:
     """A frame's columns, after the levels of its index that have a name."""
-    frame = as_frame(frame)
+    frame = as_pandas(frame)
     limits.check_shape(*frame.shape)
     levels = [frame.index.get_level_values(i) for i, name in enumerate(frame.index.names) if name is not None]
     stored = [pd.Series(level) for level in levels if level.name not in frame.columns]
@@ -35,6 +48,10 @@ def read_frame(frame: Any, dialect: Dialect | None = None) -> Grid:
 
 def _cells(column: pd.Series, spell_booleans: bool) -> Cells:
     """The column as numbers or as text. Python spells True, and Parquet true."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
     try:
         cells = pa.array(column, from_pandas=True)
         cells = cells.cast(cells.type.value_type) if pa.types.is_dictionary(cells.type) else cells

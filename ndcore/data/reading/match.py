@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,10 +10,12 @@ import numpy as np
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.labels import encode_labels
+from ndcore.data.reading.agreement import are_related, separates
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, listing
-from ndcore.data.reading.spelling import mentions, name_words, tidy
+from ndcore.data.reading.spelling import likeness, mentions, name_words, tidy
 from ndcore.data.reading.target import whole
+from ndcore.data.reading.words import Words
 
 GUESSED = "the guessed class"
 _PROBABILITY = re.compile(r"(log)?(p|pr|prob|probs|proba|probability|probabilities)|posterior|softmax|phat")
@@ -166,6 +169,23 @@ def given_match(pairs: dict[str, str], found: Match | None, labels: list[str]) -
     return Match(pairs, "option", " ".join(pairs))
 
 
+def match_guesses(guesses: Words, truth: Words, classes: list[str], name: str) -> dict[str, str]:
+    """The class that each guess stands for: the one of its spelling, or else the one that it goes with."""
+    spelled = {likeness(label): label for label in classes} | {label: label for label in classes}
+    found = {word: spelled.get(word) or spelled.get(likeness(word)) for word in guesses.levels}
+    if any(found.values()):
+        return {word: label for word, label in found.items() if label} | {label: label for label in classes}
+    said, true = (np.array([*words.levels, None], dtype=object)[words.codes] for words in (guesses, truth))
+    if len(found) != 2 or not are_related(said, true):
+        raise ValueError(f"The guesses in {name!r}, {listing(found)}, are not the classes.")
+    shares = [np.mean(true[said == word] == classes[0]) for word in found]
+    return dict(zip(found, classes if shares[0] > shares[1] else classes[::-1], strict=True))
+
+
+def _say_pairs(pairs: Iterable[tuple[str, str]]) -> str:
+    return ", ".join(f"{column} for {label}" for column, label in list(pairs)[:4])
+
+
 def check_against_labels(match: Match, classes: list[str], proba: Floats, y: Ints) -> None:
     """Ask about a match that rests on position or digits, where the labels speak for another."""
     if match.by in ("option", "guess") or match.in_words:
@@ -175,10 +195,25 @@ def check_against_labels(match: Match, classes: list[str], proba: Floats, y: Int
         own = y == classes.index(label)
         score = proba[:, classes.index(label)]
         error = score.std() * np.sqrt(1 / own.sum() + 1 / (~own).sum())
+        choices = {((name, each),): f"it is the probability of {each!r}" for each in classes}
+        if score.min() >= 0.5 and len(y) >= 10:
+            cause = (
+                f"The column {name!r} never falls below a half, like the score of a model's guess. "
+                "If it is that, the file needs the column of guesses too."
+            )
+            raise Ambiguity(cause, "match", choices)
         if score[own].mean() - score[~own].mean() < (-2 * error if match.by == "name" else 0):
-            choices = {((name, each),): f"it is the probability of {each!r}" for each in classes}
             raise Ambiguity(f"The column {name!r} could be for either class.", "match", choices)
         return
+    ranked = (np.diff(proba[:, [classes.index(label) for label in match.classes.values()]]) <= 0).all()
+    # A model for a rare class may never find it the likelier one.
+    if ranked and len(y) >= 10 and not (len(classes) == 2 and separates(proba[:, 0], y == 0)):
+        raise Ambiguity(
+            f"The columns {listing(match.classes, 3)} run from the likeliest class down in every row. If "
+            "they are ranks, export one column of probabilities for each class instead.",
+            "match",
+            {tuple(match.classes.items()): _say_pairs(match.classes.items())},
+        )
     from scipy.optimize import linear_sum_assignment
 
     k = len(classes)
@@ -192,7 +227,7 @@ def check_against_labels(match: Match, classes: list[str], proba: Floats, y: Int
             f"The names of the columns {listing(match.classes)} do not settle which class each is for.",
             "match",
             {
-                other: f"the best fit: the likeliest class is right in {gain / len(y):.0%} of rows",
-                tuple(match.classes.items()): f"in sorted order: right in {usual / len(y):.0%}",
+                pairs: f"right in {hits / len(y):.0%} of rows: {_say_pairs(pairs)}"
+                for pairs, hits in ((other, gain), (tuple(match.classes.items()), usual))
             },
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.features import as_frame
 from ndcore.data.reading.grid import Dialect
+from ndcore.data.reading.numerals import read_in_unit
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.remarks import Remarks, review_rows
 from ndcore.data.reading.report import Report, describe_losses, find_bad_cells
@@ -55,7 +57,12 @@ class NewRows:
 
 
 def read_new_rows(
-    source: Source, data: Dataset, options: ReadOptions | None = None, *, name: str | None = None
+    source: Source,
+    data: Dataset,
+    options: ReadOptions | None = None,
+    *,
+    name: str | None = None,
+    **reading: Any,
 ) -> NewRows:
     """Read rows to predict for, in the way that the training file was read.
 
@@ -69,6 +76,8 @@ def read_new_rows(
         The file's ``separator``, ``decimal``, ``percent``, ``encoding``, ``header`` or ``sheet``.
     name : str, optional
         The file's name, where ``source`` has none.
+    **reading
+        Any of those options as a keyword, such as ``percent=True``.
 
     Returns
     -------
@@ -84,15 +93,15 @@ def read_new_rows(
     ([{'size': 2.0, 'ward': '7'}], [{'id': '007'}])
     """
     wanted = [str(column) for column in data.X.columns]
-    table, found = read_like(source, wanted, data.report, options, name)
+    table, found = read_like(source, wanted, data.report, replace(options or ReadOptions(), **reading), name)
     values: dict[str, Floats | pd.Categorical] = {}
     numeric, unseen, largest = [], {}, data.X.max(numeric_only=True).to_dict()
     for (label, dtype), key in zip(data.X.dtypes.items(), wanted, strict=True):
         if key not in found:
             values[key] = np.zeros(len(table.lines))  # libsvm does not write its zeros.
         elif pd.api.types.is_numeric_dtype(dtype):
-            numeric.append(found[key])
-            values[key] = numbers_like(table, found[key], key, data.report, largest[label])
+            numeric.append(column := _in_training_unit(found[key], key, data.report, table.dialect.decimal))
+            values[key] = numbers_like(table, column, key, data.report, largest[label])
         else:
             values[key], new = _categories_like(found[key], data.X[label])
             if new:
@@ -101,7 +110,7 @@ def read_new_rows(
     remarks = review_rows(X, data.X)
     for column in numeric:
         for row in column.numerals.bad.tolist():
-            remarks.add([row], f"{listing([column.cell(row).strip()])} in {column.name!r} counts as missing.")
+            remarks.add([row], f"{listing([column.cell(row).strip()])} in {column.name!r} is not a number.")
     return as_new_rows(X, table, found, remarks, unseen, numeric)
 
 
@@ -145,6 +154,15 @@ def _by_position(table: Table, wanted: list[str], trained: Report) -> dict[str, 
                 f"{len(every)} columns of the training file, in the same order, with or without the classes."
             )
         columns.pop()
+
+
+def _in_training_unit(column: Column, name: str, trained: Report | None, decimal: str | None) -> Column:
+    """The column with its training unit taken off, however few of its cells have it."""
+    unit = trained.units.get(name, "") if trained else ""
+    if unit in ("", "%") or column.numerals.unit or not len(column.numerals.bad):
+        return column
+    numerals = read_in_unit(column.cells, unit, decimal)
+    return replace(column, numerals=numerals, decimal=numerals.mark or decimal or ".")
 
 
 def numbers_like(table: Table, column: Column, name: str, trained: Report | None, largest: float) -> Floats:

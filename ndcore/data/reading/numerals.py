@@ -63,7 +63,10 @@ def without_unit(cells: Cells, numerals: Numerals, decimal: str | None) -> Numer
     units = {match[1] for match in sample if match}
     if len(units) != 1 or sample.count(None) > len(sample) / 10:
         return numerals
-    unit = units.pop()
+    return read_in_unit(cells, units.pop(), decimal)
+
+
+def read_in_unit(cells: Cells, unit: str, decimal: str | None) -> Numerals:
     bare = pc.replace_substring_regex(cells, rf"\Q{unit}\E\s*$", "")
     return replace(read_numerals([bare], decimal, [False])[0], unit=unit)
 
@@ -84,7 +87,8 @@ def _read_plain(cells: Cells, decimal: str | None, native: bool) -> Numerals | N
         if mark == ",":
             cells = pc.replace_substring(cells, ",", ".")
     with suppress(pa.ArrowInvalid):
-        values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        chunks = (chunk.cast(pa.float64(), safe=False) for chunk in getattr(cells, "chunks", [cells]))
+        values = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks] or [[]])
         infinite = np.isinf(values)
         mark = None if native and mark == "." else mark
         if not infinite.any():

@@ -67,8 +67,10 @@ class ReadOptions:
             if kind not in KINDS:
                 raise OptionError(f"A column's kind is one of {', '.join(KINDS)}, not {kind!r}.", "kinds")
         for _, role in self.roles or ():
-            if role not in ("feature", "left out"):
-                raise OptionError(f"A column's role is 'feature' or 'left out', not {role!r}.", "roles")
+            if role not in ("feature", "left out", "group"):
+                raise OptionError(
+                    f"A column's role is 'feature', 'left out' or 'group', not {role!r}.", "roles"
+                )
         if self.scale not in (None, *SCALES):
             raise OptionError(f"There is no scale {self.scale!r}.", "scale", SCALES)
         if self.decimal not in (None, *DECIMALS):

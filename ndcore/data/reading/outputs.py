@@ -6,7 +6,7 @@ import numpy as np
 
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, listing
-from ndcore.data.reading.evidence import Evidence, Finding, says_guess, says_truth
+from ndcore.data.reading.evidence import FEW_ROWS, Evidence, Finding, says_truth
 from ndcore.data.reading.identifiers import identifier_reason
 from ndcore.data.reading.match import (
     GUESSED,
@@ -19,9 +19,9 @@ from ndcore.data.reading.match import (
     says_score,
 )
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reading.roles import given_roles
+from ndcore.data.reading.roles import given_group, given_roles
 from ndcore.data.reading.sample import Sample
-from ndcore.data.reading.spelling import names_classes
+from ndcore.data.reading.spelling import names_classes, says_guess
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.target import default_target, read_outcome, target_candidates
 
@@ -31,8 +31,7 @@ _JUDGED_ROWS, _JUDGED_TARGETS, _WIDEST = 2_000, 60, 2_100
 
 
 def _free_columns(table: Table, options: ReadOptions) -> list[Column]:
-    group = None if options.group is None else table.find(options.group, "group")
-    given = given_roles(table, options)
+    group, given = given_group(table, options), given_roles(table, options)
     return [c for c in table.columns if c is not group and given.get(c.name) != "left out"]
 
 
@@ -86,8 +85,9 @@ def holds_probabilities(table: Table, options: ReadOptions | None = None) -> boo
     if any(not found.doubt for found in findings.values()):
         return True
     for column, found in findings.items():
-        if found.informative or options.target is not None or column.name == default_target(table):
-            raise Ambiguity(found.doubt, "probabilities", CONTENTS)
+        meant = options.target is not None or column.name == default_target(table) or says_truth(column.name)
+        if found.informative or meant:
+            raise Ambiguity(f"{found.doubt} Which kind of file is this?", "probabilities", CONTENTS)
     # The true class or one class's column may be missing: better to say so than to learn from the others.
     scores = [c for c in _number_columns(table, options) if says_score(c.name) and len(c.name) > 5]
     if labelled and all(says_guess(column.name) for column in labelled) and options.target is None:
@@ -106,7 +106,12 @@ def find_truth(table: Table, options: ReadOptions) -> tuple[Column, Finding | No
     columns = _likely_truths([c for c in findings if not says_guess(c.name) and c is not guess], found)
     echoes = [c for c in columns if c in found and found[c].echo and not says_truth(c.name)]
     if len(columns) == 1 and not echoes:
-        return columns[0], found.get(columns[0])
+        column, finding = columns[0], found.get(columns[0])
+        told = says_truth(column.name) or names_classes(column.name) or len(table.lines) < FEW_ROWS
+        if told or not finding or finding.informative or finding.match.in_words:
+            return column, finding
+        cause = f"The true class may be missing: the model's outputs do not go with {column.name!r}."
+        raise Ambiguity(cause, "target", {column.name: "it is the true class"})
     if not columns:
         named = [column.name for column in findings if says_guess(column.name)]
         guesses = f" {listing(named)} is the model's guess." if named else ""
@@ -121,7 +126,7 @@ def find_truth(table: Table, options: ReadOptions) -> tuple[Column, Finding | No
     if len(columns) == 1:
         cause = f"The column {columns[0].name!r} is {echo}. If it is, the true class is missing: add it."
         raise Ambiguity(cause, "target", {columns[0].name: "it is the true class"})
-    raise Ambiguity("Several columns could hold the true class.", "target", choices)
+    raise Ambiguity(f"Several columns could hold the true class: {listing(choices, 4)}.", "target", choices)
 
 
 def _likely_truths(columns: list[Column], found: dict[Column, Finding]) -> list[Column]:
@@ -130,8 +135,8 @@ def _likely_truths(columns: list[Column], found: dict[Column, Finding]) -> list[
     if found.keys() - set(columns):  # Outputs that match a guess would match the truth too.
         columns = [c for c in columns if c in found or says_truth(c.name) or names_classes(c.name)]
     likely = (
-        [column for column in matched if says_truth(column.name)]
-        or [column for column in matched if found[column].match.in_words]
+        [column for column in matched if says_truth(column.name) and found[column].informative]
+        or [column for column in matched if found[column].match.in_words and not found[column].rivals]
         or [column for column in columns if says_truth(column.name)]
         or [column for column in matched if found[column].informative]
         or matched

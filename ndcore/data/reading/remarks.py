@@ -62,8 +62,13 @@ def review_rows(X: pd.DataFrame, trained: pd.DataFrame) -> Remarks:
     remarks.far = far.any(axis=1)
     for row, j in np.argwhere(far).tolist():
         span = f"{low[j]:.6g} to {high[j]:.6g}"
-        remarks.add([row], f"{values[row, j]:.6g} in {names[j]!r} is far outside the training range, {span}.")
+        remarks.add(
+            [row], f"In {names[j]!r}, {values[row, j]:.6g} is far outside the training range, {span}."
+        )
     informed = X.notna().to_numpy(copy=True)
+    gaps = np.flatnonzero(~informed.all(axis=1))
+    for row, absent in zip(gaps.tolist(), ~informed[gaps], strict=True):
+        remarks.add([row], f"Missing: {listing(X.columns[absent], 3)}.")
     for j in np.flatnonzero(~numeric_columns(trained)).tolist():
         seen, column = trained.iloc[:, j].unique(), X.iloc[:, j]
         # A learner of the user's own may read free text or dates, in which every value is new.

@@ -8,15 +8,27 @@ import pandas as pd
 
 from ndcore.data.reading.columns import MAX_CATEGORIES, Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, counted
-from ndcore.data.reading.features import COPY, TOO_MANY, copies_of_label, unhelpful, unusable
-from ndcore.data.reading.identifiers import IDENTIFIER, SORTED
+from ndcore.data.reading.features import COPY, TOO_MANY, copies_of_label, gives_away, unhelpful, unusable
+from ndcore.data.reading.identifiers import IDENTIFIER, REPEATED_CODES, SORTED
 from ndcore.data.reading.options import ReadOptions, Role
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.target import Outcome, whole
 from ndcore.data.reading.words import Words, without_gaps
 
-NOT_CHOSEN = "not chosen"
+NOT_CHOSEN = "by your choice"
 _FEWEST_GROUPS = 5
+_TESTS = ("fold", "resample", "bootstrap", "repeat")  # tidymodels calls the column of these "id".
+_DOUBTS: dict[str, tuple[str, dict[Role, str]]] = {
+    SORTED: (
+        "has whole numbers that all differ and follow the file's order. If it is an ID, learning from it can "
+        "give the class away.",
+        {"feature": "it is a measurement", "left out": "it is an ID, so leave it out"},
+    ),
+    REPEATED_CODES: (
+        "has codes that a few rows each share. If they name patients, say, those rows belong together.",
+        {"group": "it is an ID, so its rows are a group", "feature": "it is a value to learn from"},
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +52,17 @@ def given_roles(table: Table, options: ReadOptions) -> dict[str, Role]:
     return given | {table.find(key, "roles").name: role for key, role in options.roles or ()}
 
 
+def given_group(table: Table, options: ReadOptions) -> Column | None:
+    keys = [options.group, *(key for key, role in options.roles or () if role == "group")]
+    named = [table.find(key, "group") for key in keys if key is not None]
+    return named[0] if named else None
+
+
 def find_roles(table: Table, outcome: Outcome, options: ReadOptions, taken: Collection[str] = ()) -> Roles:
     """The roles of all columns but those that are ``taken``, which a file of probabilities has."""
-    group = None if options.group is None else table.find(options.group, "group")
+    group = given_group(table, options)
+    if group is outcome.target and options.group is None:
+        group = None
     if group is outcome.target:
         raise OptionError(f"The column {outcome.target.name!r} cannot be both target and group.", "group")
     given, rows, classes = given_roles(table, options), outcome.rows, outcome.labels.codes
@@ -54,19 +74,25 @@ def find_roles(table: Table, outcome: Outcome, options: ReadOptions, taken: Coll
         or ""
         for column in free
     }
-    usable = [column for column in free if reasons[column.name] in ("", IDENTIFIER)]
+    coded = [column for column in free if column.kind != "number" or not column.fractional]
+    usable = [column for column in coded if reasons[column.name] in ("", IDENTIFIER, REPEATED_CODES)]
     reasons |= dict.fromkeys(copies_of_label(usable, rows, classes), COPY)
+    for column in usable:
+        if not reasons[column.name]:
+            reasons[column.name] = gives_away(column, rows, classes) or ""
 
     notes = []
     if group is None:
         # A list of features leaves the IDs out of the model, but says nothing against their groups.
         spoken = {table.find(key, "roles").name for key, _ in options.roles or ()}
         spoken |= {name for name, role in given.items() if role == "feature"}
-        coded = [c for c in free if reasons[c.name] == TOO_MANY and any(map(str.isdigit, c.cell(0)))]
-        ids = [c for c in free if (reasons[c.name] == IDENTIFIER or c in coded) and c.name not in spoken]
+        many = [c for c in free if reasons[c.name] == TOO_MANY and any(map(str.isdigit, c.cell(0)))]
+        ids = [c for c in free if (reasons[c.name] == IDENTIFIER or c in many) and c.name not in spoken]
         if group := _repeating(ids, outcome):
             del reasons[group.name]
-            notes.append(f"The ID {group.name!r} repeats, so its rows stay together as a group.")
+            notes.append(f"The ID {group.name!r} repeats, so it is the group.")
+    if group is not None:  # With a group, further codes are only values.
+        reasons |= {name: "" for name, reason in reasons.items() if reason == REPEATED_CODES}
     for column in free:
         if column is not group and not taken:
             reasons[column.name] = _final_reason(
@@ -78,19 +104,18 @@ def find_roles(table: Table, outcome: Outcome, options: ReadOptions, taken: Coll
 
 def _final_reason(column: Column, reason: str, given: Role | None, options: ReadOptions) -> str:
     """Why a column is not learned from, once the user's word counts; "" if it is."""
-    if given == "left out":
+    if given in ("left out", "group"):
         return NOT_CHOSEN
     if given == "feature" and (fault := unusable(column)):
         raise OptionError(
             f"The column {column.name!r} cannot be learned from ({fault}). "
-            "Leave it out, or set its kind to number or words.",
+            "Leave it out, or set its kind to number or to words (categories).",
             "kinds",
         )
-    if given is None and reason == SORTED:
-        ways = {"feature": "it is a measurement", "left out": "it is an ID, so leave it out"}
+    if given is None and reason in _DOUBTS:
+        doubt, ways = _DOUBTS[reason]
         raise Ambiguity(
-            f"The column {column.name!r} has whole numbers that all differ and follow the file's order. "
-            "If it is an ID, learning from it can give the class away.",
+            f"The column {column.name!r} {doubt}",
             "roles",
             {(*(options.roles or ()), (column.name, role)): label for role, label in ways.items()},
         )
@@ -117,7 +142,10 @@ def _repeating(ids: list[Column], outcome: Outcome) -> Column | None:
     for column in ids[:20]:
         if column.kind == "number" and pd.Index(column.numbers[outcome.rows]).is_unique:
             continue
-        counts = list(_members(column, outcome).counts.values())
+        members = _members(column, outcome)
+        if all(level.lower().startswith(_TESTS) for level in members.levels):
+            continue
+        counts = list(members.counts.values())
         if len(counts) >= _FEWEST_GROUPS and 1 < max(counts) <= sum(counts) / 2:
             sizes[column] = len(counts) + len(outcome.labels.codes) - sum(counts)
     return min(sizes, key=sizes.__getitem__, default=None)

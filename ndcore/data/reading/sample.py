@@ -9,7 +9,7 @@ from ndcore.arrays import Floats, Ints, Labels
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.match import Match, by_names, says_probability, says_score, spells_probability
 from ndcore.data.reading.scale import output_values, says_logit, sum_tolerance
-from ndcore.data.reading.spelling import mentions
+from ndcore.data.reading.spelling import mentions, name_words
 
 _UNNAMED_SCORES = 8
 
@@ -50,7 +50,7 @@ class Sample:
             share = np.mean((values >= 0) & (values <= 1)) > 0.9 and (values % 1 > 0).any()
             percent = spells_probability(name) or mentions(name, ["confidence"])
             percent &= bool(np.mean((values >= 0) & (values <= 100)) > 0.9 and (values > 50).any())
-            if share or percent or says_logit(name):
+            if share or percent or says_logit(name) or name_words(name) == ["y", "score"]:
                 found.append(name)
         found.sort(key=lambda name: (not says_probability(name), not says_score(name)))
         return found if len(found) <= _UNNAMED_SCORES else list(filter(says_score, found))[:_UNNAMED_SCORES]

@@ -50,7 +50,10 @@ def find_scale(values: Floats, name: str) -> Scale:
     negative, small = np.count_nonzero(known < 0), np.count_nonzero((known >= 0) & (known <= 1))
     if values.shape[1] > 1 and not negative and len(values) >= 10:
         choices = {scale: f"they are {SCALES[scale]}" for scale in ("weight", "logit")}
-        cause = "The model's values do not sum to 1. If a class's column is missing, export it too."
+        cause = (
+            "The model's values do not sum to 1. If a class's column is missing, export it too. If they are "
+            "p-values, read the file as a table to learn from."
+        )
         raise Ambiguity(cause, "scale", choices)
     if negative <= 0.02 * len(known) or (negative == 1 and small == len(known) - 1):
         slip = len(known) - small <= max(1, 0.02 * len(known)) and small > 0

@@ -66,3 +66,10 @@ def names_classes(name: str) -> bool:
     """Whether a column's name says that it holds classes."""
     words = {"class", "classes", "label", "labels", "target", "y", "category", "outcome", "diagnosis"}
     return mentions(name, words)
+
+
+def says_guess(name: str) -> bool:
+    """Whether a column's name says that it holds a model's predicted class."""
+    return mentions(
+        name, {"pred", "predict", "predicted", "prediction", "predictions", "ypred", "yhat", "guess"}
+    ) or (name_words(name) == ["y", "hat"])

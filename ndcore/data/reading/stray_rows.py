@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import reduce
+from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
@@ -69,49 +70,60 @@ def _notes(first: Cells, rows: Ints) -> Ints:
 
 
 def headers_and_summaries(columns: list[Column], labels: Words) -> Ints:
-    """The first and last rows whose label no case has, and whose other ``columns`` are unlike the cases'."""
-    counts = np.append(np.bincount(labels.codes + 1, minlength=len(labels.levels) + 1)[1:], 0)
-    alone = counts[labels.codes] <= 1
-    if (labels.codes >= 0).sum() - (counts == 1).sum() < 4:
-        return np.empty(0, dtype=np.intp)
-    top, bottom = np.arange(alone.argmin()), len(alone) - 1 - np.arange(alone[::-1].argmin())
-    cases = np.flatnonzero(labels.codes >= 0)
-    cases = cases[~np.isin(cases, [*top[:_EDGE_ROWS], *bottom[:_EDGE_ROWS]])]
-    found = []
-    for edge in (top, bottom):
-        edge = edge[labels.codes[edge] >= 0][:_EDGE_ROWS]
+    """The rows whose label no other has, and whose other ``columns`` are unlike the cases'.
+
+    They stand first or last, or are labelled as "Total oak" is and sum up that class.
+    """
+    counts = np.append(np.bincount(labels.codes + 1, minlength=len(labels.levels) + 1)[1:], 0)[labels.codes]
+    columns, found = columns[:_JUDGED_COLUMNS], list[int]()
+    if not (counts == 1).any() or len(cases := np.flatnonzero(counts > 1)) < 4:
+        return np.array(found, dtype=np.intp)
+    single, common = np.flatnonzero(counts == 1), np.unique(labels.codes[cases]).tolist()
+    for row in single[:100].tolist():
+        label = f" {labels.levels[labels.codes[row]]} "
+        owners = (code for code in common if f" {labels.levels[code]} " in label)
+        found += [row] * any(
+            _is_unlike(columns, row, np.flatnonzero(labels.codes == code)) for code in owners
+        )
+    single = np.setdiff1d(single, found)
+    for edge in (single[single < cases[0]][:_EDGE_ROWS], single[single > cases[-1]][::-1][:_EDGE_ROWS]):
         # A rare class of a sorted file may stand just inside a summary, and is counted in it.
         for depth in range(len(edge), 0, -1):
-            if _is_unlike(columns[:_JUDGED_COLUMNS], edge[depth - 1], np.append(cases, edge[depth:])):
+            if _is_unlike(columns, edge[depth - 1], np.union1d(cases, np.setdiff1d(single, edge[:depth]))):
                 found += edge[:depth].tolist()
                 break
     return np.array(sorted(found), dtype=np.intp)
 
 
 def _is_unlike(columns: list[Column], row: int, cases: Ints) -> bool:
-    odd = [verdict for column in columns if (verdict := _is_odd(column, row, cases)) is not None]
-    return any(odd) and 2 * sum(odd) >= len(odd)
+    """Whether half of the cells are unusual. It takes more of gaps and new words, which a case can have."""
+    signs = [sign for column in columns if (sign := _sign(column, row, cases))]
+    unusual = len(signs) - signs.count("usual")
+    return unusual > 0 and unusual >= (0.5 if "odd" in signs else 0.8) * len(signs)
 
 
-def _is_odd(column: Column, row: int, cases: Ints) -> bool | None:
-    """Whether a cell is of another kind than its column's, or sums them up. None if it cannot tell."""
+def _sign(column: Column, row: int, cases: Ints) -> Literal["usual", "new", "odd"] | None:
+    """A cell is odd if it is of another kind than its column's, or sums them up. None if it cannot tell."""
     if column.kind != "number":
         codes = column.words.codes
-        if column.kind == "words" or codes[row] < 0:
-            return None if codes[row] < 0 and (codes[cases] < 0).any() else codes[row] not in codes[cases]
-        return None
+        if codes[row] < 0:
+            return None if (codes[cases] < 0).any() else "new"
+        return None if column.kind != "words" else "usual" if codes[row] in codes[cases] else "new"
     value, others = column.numbers[row], column.numbers[cases]
     if np.isnan(value):
-        return row in column.numerals.bad or (None if np.isnan(others).any() else True)
+        return "odd" if row in column.numerals.bad else None if np.isnan(others).any() else "new"
     if not len(others := others[~np.isnan(others)]) or not others.std():
         return None
     if (value % 1 and not (others % 1).any()) or abs(value - others.mean()) > 10 * np.ptp(others):
-        return True
-    rounding = 0.51 * 10.0 ** -len(f"{value:.10g}".partition(".")[2])
-    summaries = [others.sum(), len(others)] if value > others.max() else []
+        return "odd"
+    rounding = 0.51 * 10.0 ** -len(column.cell(row).strip().replace(",", ".").partition(".")[2])
+    summaries = np.array([others.sum(), len(others)] if value > others.max() else [])
     if rounding < 0.1 * others.std():
-        summaries += [others.mean(), others.std(), others.std(ddof=1), *np.quantile(others, [0, 0.5, 1])]
-    return bool((np.abs(np.array(summaries) - value) <= rounding + 1e-9 * abs(value)).any())
+        spread = [others.std(), others.std(ddof=1), *np.quantile(others, [0, 0.5, 1])]
+        summaries = np.append(summaries, [others.mean(), *spread])
+    if (np.abs(summaries - value) <= rounding + 1e-9 * abs(value)).any():
+        return "odd"
+    return "new" if abs(others.mean() - value) <= rounding and (others % 1).any() else "usual"
 
 
 def refuse_second_table(columns: list[Column], lines: Ints) -> None:

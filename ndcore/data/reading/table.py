@@ -101,7 +101,10 @@ class Table:
         self, column: Column, row: int, option: str, choices: Mapping[Any, float], unit: str = ""
     ) -> Ambiguity:
         cell = f"{column.cell(row).strip()!r} in the column {column.name!r}, on line {self.lines[row]},"
-        why = {"decimal": "", "percent": f" Other values of it have {'a' if unit else 'no'} percent sign."}
+        why = {
+            "decimal": "",
+            "percent": f" Other values, here or in training, have {'a' if unit else 'no'} percent sign.",
+        }
         labels = {key: f"it is {value * (100 if unit else 1):.10g}{unit}" for key, value in choices.items()}
         return Ambiguity(f"{cell} can be read as two different numbers.{why[option]}", option, labels)
 

@@ -12,7 +12,15 @@ from ndcore.data.reading import limits
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, listing
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reading.spelling import MAYBE_NO_VALUE, NO_VALUE, likeness, may_be_gap, names_classes, tidy
+from ndcore.data.reading.spelling import (
+    MAYBE_NO_VALUE,
+    NO_VALUE,
+    likeness,
+    may_be_gap,
+    names_classes,
+    says_guess,
+    tidy,
+)
 from ndcore.data.reading.stray_rows import headers_and_summaries
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.text_formats import LIBSVM_TARGET
@@ -63,6 +71,9 @@ def check_default_target(table: Table, last: Column) -> None:
         if 2 * last.missing > len(table.lines) and len(choices := target_candidates(table)) > 1:
             choices[last.name] = choices.pop(last.name, "mostly empty")
             raise Ambiguity(f"The last column, {last.name!r}, is mostly empty.", "target", choices)
+    if says_guess(last.name) and len(choices := target_candidates(table)) > 1:
+        choices[last.name] = choices.pop(last.name, "it is the true class")
+        raise Ambiguity(f"The last column, {last.name!r}, looks like a model's guess.", "target", choices)
     if rival:
         raise Ambiguity(
             f"The classes may be in the column {rival.name!r} or in the last column, {last.name!r}.",
@@ -78,7 +89,9 @@ def read_outcome(table: Table, column: Column, options: ReadOptions) -> Outcome:
     stray: Ints = np.empty(0, dtype=np.intp)
     if table.dialect.header is not None:
         stray = headers_and_summaries([other for other in table.columns if other is not column], labels)
-        stray = stray[stray > 0] if options.header == 0 else stray  # The user has said that it is a case.
+        # The user's word counts: that the first line is a case, or that a label is a class.
+        named = np.isin(np.array(labels.levels, dtype=object)[labels.codes[stray]], options.order or ())
+        stray = stray[~named & ((stray > 0) | (options.header != 0))]
     for reason, rows in ((NOT_A_CASE, stray), (NO_LABEL, np.flatnonzero(labels.codes < 0))):
         left_out |= {reason: table.lines[rows]} if len(rows) else {}
     kept = (
@@ -144,7 +157,9 @@ def check_classes(table: Table, outcome: Outcome, declared: bool) -> None:
         return
     if column.kind == "number" and _is_measurement(column, classes, rows):
         fault = f"holds measurements ({classes:,} different numbers in {rows:,} rows), not classes"
-        raise wrong_target(table, column, fault, " If they are classes, set the column's kind to words.")
+        raise wrong_target(
+            table, column, fault, " If they are classes, set the column's kind to words (categories)."
+        )
     if classes > max(10, 0.8 * rows):
         fault = f"has {classes:,} different values in {rows:,} rows, too many for classes"
         raise wrong_target(table, column, fault)

@@ -54,7 +54,7 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | int | None) -> Any:
     for name in shown or names:
         sheet = _load(book, name)
         if sheet.height > 1 and sheet.width > 1:
-            best, tables[name] = sheet, f"{sheet.height:,} rows, {sheet.width:,} columns"
+            best, tables[name] = sheet, f"{sheet.height:,} lines, {sheet.width:,} columns"
         elif not tables and (best is None or sheet.height > best.height):
             best = sheet
     if len(tables) > 1:

@@ -1,4 +1,4 @@
-"""The upload of rows to predict for. It outlives page changes, and a failed one leaves the last in place."""
+"""The upload of rows to predict for. It outlives page changes. A failed one can be discarded."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,6 @@ import streamlit as st
 from ndcore.analysis.new_cases import read_cases
 from ndcore.analysis.upload import File
 from ndcore.analysis.work import Analysis
-from ndcore.data.reading.errors import Ambiguity
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.data.reading.options import ReadOptions
 from pages.ui.forms.questions import dialect_form, explain
@@ -26,7 +25,7 @@ class _NewFile:
 
 
 def new_rows(work: Analysis) -> tuple[Hashable, NewRows] | None:
-    """The newest file that could be read for this analysis's source, and a key that stands for it."""
+    """The newest file, if it can be read for this analysis's source, and a key that stands for it."""
     state, source = st.session_state, work.source_key
     if file := take_file(
         "Upload new rows. Columns are matched by name, and all of them come back with the answers.", "new"
@@ -47,16 +46,16 @@ def new_rows(work: Analysis) -> tuple[Hashable, NewRows] | None:
         return None
     try:
         found = attempt(draft)
-        state.new_accepted = source, draft
+        state.new_accepted = draft
     except ValueError as error:
-        if draft.source != source and not isinstance(error, Ambiguity):
+        if draft.source != source:
             return None  # These rows were for other data.
         say(f"{draft.file.name} was not read.")
         explain(error, "new", store)
+        st.button("Discard these rows", on_click=lambda: state.update(new_draft=state.get("new_accepted")))
     with st.expander("How the new rows are written"):
         dialect_form("new", found[1].dialect if found else None, draft.options, store)
-    if state.get("new_accepted", (None,))[0] != source:
-        return None
-    found = attempt(state.new_accepted[1])
-    say(" ".join([f"Read {state.new_accepted[1].file.name}.", *found[1].messages()]), "small")
+    if found:
+        sheet = f", sheet {found[1].dialect.sheet}" * bool(found[1].dialect.sheet)
+        say("\n".join([f"Read {draft.file.name}{sheet}.", *found[1].messages()]), "small")
     return found

@@ -13,6 +13,7 @@ from pages.ui.state.settings import showing
 from pages.ui.text import say
 
 Store = Callable[..., None]
+_QUESTIONS = {"target": "Which column holds the classes?", "sheet": "Which sheet should be read?"}
 _ENCODINGS = (*ENCODINGS, "cp1250", "cp1253", "cp1254", "cp1256", "cp949", "big5", "mac-roman")
 
 
@@ -43,7 +44,7 @@ def explain(error: ValueError, key: str, store: Store) -> None:
     if error.choices:
         named = error.option in ("target", "sheet", "encoding")
         labels = {value: f"{value}: {label}" if named else label for value, label in error.choices.items()}
-        question = "Which column holds the classes?" if error.option == "target" else "Which is right?"
+        question = _QUESTIONS.get(error.option, "Which is right?")
         pick(question, f"{key}-answer", labels, object(), lambda value: store(**{error.option: value}))
 
 

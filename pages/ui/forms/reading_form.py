@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from ndcore.analysis.upload import Upload
@@ -46,7 +48,9 @@ def _column(upload: Upload, table: Table, column: ColumnReport, correct: Correct
     with about, st.container(gap="xxsmall"):
         say(name)
         cells = table.find(name, "roles")
-        first = ", ".join(cells.cell(row)[:20] or "(empty)" for row in range(min(3, len(table.lines))))
+        lines = table.lines if upload.result is None or upload.result.lines is None else upload.result.lines
+        rows = np.searchsorted(table.lines, lines[:3])
+        first = ", ".join(shorten(cells.cell(row), 40, placeholder="…") or "(empty)" for row in rows)
         missing = f" {counted(column.missing, 'cell')} missing." * bool(column.missing)
         say(f"{first}, …{missing}" + f" Left out: {column.reason}." * bool(column.reason), "small")
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
@@ -148,4 +152,5 @@ def reading_form(upload: Upload, correct: Correct) -> None:
                     pick(label, option, _YES_NO, answer, partial(set_option, option))
         _order(upload, store)
         _columns(upload, table, correct)
-    dialect_form("file", table.dialect if table else None, options, store)
+    if getattr(upload.error, "option", None) != "sheet":
+        dialect_form("file", table.dialect if table else None, options, store)

@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from ndcore.arrays import Ints
+from pages.ui.charts import live
 from pages.ui.state.settings import showing
 from pages.ui.text import plain_label, say
 
@@ -29,11 +30,12 @@ class Rows:
 
 @dataclass
 class _Typed:
-    """The rows that it starts from, the number of one of them, and the values changed since."""
+    """The rows that it starts from, the number of one, the values changed since, and the whole case."""
 
     key: Hashable
     line: int
     changes: dict[Hashable, Any] = field(default_factory=dict)
+    case: dict[Hashable, Any] = field(default_factory=dict)
 
 
 def _start_from(rows: Rows, line: int | None = None) -> None:
@@ -43,8 +45,14 @@ def _start_from(rows: Rows, line: int | None = None) -> None:
 def starting_row(offered: Mapping[str, Rows]) -> tuple[str, pd.DataFrame]:
     """Which of the ``offered`` rows the visitor starts from, and the one row."""
     keys = {rows.key: name for name, rows in offered.items()}
-    if "typed" not in st.session_state or st.session_state.typed.key not in keys:
-        _start_from(next(iter(offered.values())))
+    if (before := st.session_state.get("typed")) is None or before.key not in keys:
+        _start_from(rows := next(iter(offered.values())))
+        # A case that the visitor has worked on outlives its starting row, as far as its columns do.
+        for name, value in before.case.items() if before and before.changes else ():
+            if name in rows.X and (
+                value is None or isinstance(value, float) == (rows.X[name].dtype.kind in "fiub")
+            ):
+                st.session_state.typed.changes[name] = value
     typed: _Typed = st.session_state.typed
     name, rows = keys[typed.key], offered[keys[typed.key]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -75,7 +83,9 @@ def _field(known: pd.Series, value: Any, shown: dict[str, Any], share: bool) -> 
         st.selectbox(label, options, None, accept_new_options=True, **shown)
 
 
-def typed_row(start: pd.DataFrame, known: pd.DataFrame, shares: bool = False) -> pd.DataFrame:
+def typed_row(
+    start: pd.DataFrame, known: pd.DataFrame, units: Mapping[str, str], shares: bool = False
+) -> pd.DataFrame:
     """The row ``start`` with the visitor's changes. ``known`` has the categories and sizes to offer.
 
     With ``shares``, every value is from 0 to 1.
@@ -85,13 +95,17 @@ def typed_row(start: pd.DataFrame, known: pd.DataFrame, shares: bool = False) ->
     for position, (name, column) in enumerate(known.iloc[:, :MOST_FIELDS].items()):
         numeric, value = pd.api.types.is_numeric_dtype(column), typed.changes.get(name, start.at[0, name])
         value = None if pd.isna(value) else float(value) if numeric else str(value)
+        typed.case[name] = value
         values[name] = pd.Series([value], dtype=float if numeric else "str")
         if position % _ACROSS == 0:
             places = st.columns(_ACROSS)
         with places[position % _ACROSS], st.container(gap="xxsmall"):
-            say(str(name), "small")
+            unit = units.get(str(name), "")
+            say(f"{name}" + {"": "", "%": " (0.25 is 25%)"}.get(unit, f" ({unit})"), "small")
             key = f"field-{hash(typed.key)}-{position}"
             _field(column, value, showing(key, value, partial(typed.changes.__setitem__, name)), shares)
+    with st.container(key="comma"):
+        live.component("comma")(key="decimal-comma")
     if known.shape[1] > MOST_FIELDS:
         st.caption(f"The other {known.shape[1] - MOST_FIELDS:,} columns keep the starting row's values.")
     return pd.concat([pd.DataFrame(values), start.iloc[:, MOST_FIELDS:]], axis=1)

@@ -9,7 +9,7 @@ from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import UPLOAD, bound, change, settings, showing
-from pages.ui.state.upload import accepted, is_waiting
+from pages.ui.state.upload import accepted
 from pages.ui.text import say
 
 SHORTCUTS = ("vehicle", "yeast", "vowel")
@@ -76,8 +76,6 @@ def sidebar(work: PageAnalysis) -> None:
     st.selectbox(
         "Data set", titles, format_func=titles.__getitem__, **showing("dataset", work.name, _choose_data)
     )
-    if is_waiting():
-        st.caption("An upload, or a change to one, is not in use yet. It waits for you on Data.")
     data_shortcuts("shortcut", {name: name.capitalize() for name in SHORTCUTS}, work.name)
     if entry := CATALOG.get(work.name) or TOYS.get(work.name):
         say(entry.description, "small")

@@ -12,7 +12,7 @@ from pages.ui.forms.questions import explain, pick
 from pages.ui.forms.reading_form import reading_form
 from pages.ui.state.cache import cached
 from pages.ui.state.settings import UPLOAD, settings
-from pages.ui.state.upload import accepted, draft, is_waiting, set_draft
+from pages.ui.state.upload import accepted, discard_draft, draft, is_waiting, set_draft
 from pages.ui.text import say, table
 
 HELD_OUT = {
@@ -28,7 +28,7 @@ def _use() -> None:
     upload, before = draft(), accepted()
     if upload is None or upload.result is None:
         return
-    st.session_state.upload = upload
+    st.session_state.update(upload=upload, earlier_draft=None)
     same_table = before is not None and before.table is upload.table and settings().dataset == UPLOAD
     # What is set for these classes outlives a change to how the other columns are read.
     if not (same_table and before and before.result and before.result.names == upload.result.names):
@@ -36,28 +36,32 @@ def _use() -> None:
 
 
 def _set_held_out(upload: Upload, answer: HeldOut | None) -> None:
-    waiting = is_waiting()
+    """The answer is about the rows, so it holds at once for any reading of them that is in use."""
+    before = accepted()
     set_draft(answered := replace(upload, held_out=answer))
-    if not waiting:
-        st.session_state.upload = answered
+    if before and before.file is upload.file and before.options.sheet == upload.options.sheet:
+        st.session_state.upload = answered if before is upload else replace(before, held_out=answer)
 
 
 def _store(upload: Upload, **options: Any) -> None:
     set_draft(upload.read(**options))
 
 
+def _waiting_name(upload: Upload) -> str:
+    changed = (before := accepted()) is not None and before.file is upload.file
+    return f"Your change to {upload.file.name}" if changed else upload.file.name
+
+
 def your_file(upload: Upload) -> None:
-    waiting, before = is_waiting(), accepted()
+    waiting = is_waiting()
     with st.container():
         if waiting:
-            changed = before is not None and before.file is upload.file
-            what = f"Your change to {upload.file.name}" if changed else upload.file.name
             todo = (
                 "Settle this first:"
                 if upload.error
                 else "Check how it was read, and correct it below if need be."
             )
-            say(f"{what} is not in use yet. {todo}", "lead")
+            say(f"{_waiting_name(upload)} is not in use yet. {todo}", "lead")
         if upload.error:
             explain(upload.error, "file", lambda **options: _store(upload, **options))
         elif result := upload.result:
@@ -67,12 +71,20 @@ def your_file(upload: Upload) -> None:
             question = "Was your model trained on these rows?"
             pick(question, "held-out", HELD_OUT, upload.held_out, lambda said: _set_held_out(upload, said))
             st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="waiting", vertical_alignment="center"):
         if waiting:
             st.button("Use this file", type="primary", on_click=_use, disabled=upload.result is None)
-            st.button("Discard it", on_click=set_draft, args=(before,))
+            st.button("Discard it", on_click=discard_draft)
+            st.caption("Not in use yet", width="content")
     with st.expander("How the file was read", expanded=True):
         reading_form(upload, set_draft)
         if upload.table and waiting:
             preview = upload.table.preview(PREVIEW_ROWS, PREVIEW_COLUMNS)
             table(preview.reset_index(allow_duplicates=True), scrolls=True)
+
+
+def remind_of_waiting_file() -> None:
+    """On another page, say that the figures are not yet those of the newest upload or correction."""
+    if is_waiting() and (upload := draft()):
+        say(f"{_waiting_name(upload)} is not in use yet, so this page does not show it.", "warning")
+        st.page_link(st.session_state.pages["data"], label="Go to Data to use or discard it")

@@ -48,6 +48,17 @@ def set_draft(upload: Upload | None) -> None:
     st.session_state.draft = upload
 
 
+def start_draft(file: File) -> None:
+    """Read a new file. One that was still waiting comes back if this one is discarded."""
+    earlier = draft()
+    st.session_state.earlier_draft = earlier if is_waiting() and earlier and earlier.table else None
+    set_draft(Upload(file).read())
+
+
+def discard_draft() -> None:
+    set_draft(st.session_state.pop("earlier_draft", None) or accepted())
+
+
 def is_waiting() -> bool:
     """Whether an upload, or a correction of one, is not in use yet."""
     return draft() is not accepted()

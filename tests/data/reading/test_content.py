@@ -23,9 +23,10 @@ def csv(table=TREES, **front):
     [
         100_000 + RNG.integers(1, 900, N).cumsum(),
         (100_000 + RNG.integers(1, 900, N).cumsum())[::-1],
+        (100_000 + RNG.integers(1, 900, N).cumsum())[[1, 0, *range(2, N - 1), N - 2]],
         np.concatenate([np.arange(100, 140, 2), np.arange(3, 43, 2), np.arange(51, 91, 2)]),
     ],
-    ids=["a lab number", "newest first", "row names sorted by class"],
+    ids=["a lab number", "newest first", "a swap and a repeat", "row names sorted by class"],
 )
 def test_numbers_in_the_files_order_are_learned_from_only_after_a_yes(values):
     raw = csv(Auftrag=values)
@@ -34,6 +35,11 @@ def test_numbers_in_the_files_order_are_learned_from_only_after_a_yes(values):
     new = b"girth,age,Auftrag\n12,50,900001\n"
     for roles in (None, {"Auftrag": "feature"}):
         assert nd.analyse(nd.read_dataset(raw, roles=roles)).predict(new)["Auftrag"].tolist() == [900001]
+
+
+def test_row_names_of_a_short_file_with_its_classes_swapped_need_no_question():
+    numbers = np.concatenate([np.arange(60, 90, 2), np.arange(3, 33, 2)])
+    assert list(nd.read_dataset(csv(TREES[5:35].reset_index(drop=True), Zeile=numbers)).X) == ["age", "girth"]
 
 
 def test_a_measurement_that_the_file_is_sorted_by_is_a_question():
@@ -47,6 +53,7 @@ def test_a_measurement_that_the_file_is_sorted_by_is_a_question():
     "copy",
     [
         {"latin": pd.Series(KIND).map({"ash": "Fraxinus", "elm": "Ulmus", "oak": "Quercus"})},
+        {"typo": np.where(np.arange(N) == 7, "ELM", np.char.upper(KIND))},
         {"sort": np.repeat([7, 2, 5], N // 3)},
         {"partly": pd.Series(np.char.upper(KIND)).where(np.arange(N) % 5 > 0)},
         {f"is_{name}": (name == KIND).astype(int) for name in ("ash", "elm", "oak")},
@@ -76,7 +83,7 @@ def test_a_feature_that_marks_one_class_or_is_merely_strong_stays():
         ("patient_id", np.arange(N) // 3),
         ("Subject", RNG.permutation(np.arange(N) // 4)),
         ("individual", np.arange(N) * 2 // 5 + 1),
-        ("Parzelle", [f"P-{i % 20:03}" for i in range(N)]),
+        ("Parzelle", [f"P-{i // 3:03}" for i in range(N)]),
         ("Lab no", np.tile(100_003 + 977 * np.arange(20), 3)),
     ],
 )
@@ -88,6 +95,28 @@ def test_an_id_that_repeats_is_the_group(name, values):
     assert pd.Series(post.fold).groupby(np.asarray(values)[post.row]).nunique().eq(1).all()
     assert nd.read_dataset(raw, roles={name: "left out"}).groups is None
     assert nd.read_dataset(raw, features=["age"]).groups is not None
+
+
+def test_scattered_codes_are_a_question_and_a_few_categories_with_digits_are_not():
+    raw = csv(Parzelle=[f"P-{i % 20:03}" for i in range(N)])
+    with pytest.raises(Ambiguity) as caught:
+        nd.read_dataset(raw)
+    assert [nd.read_dataset(raw, roles=way).groups is None for way in caught.value.choices] == [False, True]
+    assert "aircraft" in nd.read_dataset(csv(aircraft=[f"A3{i % 10}0" for i in range(N)])).X
+
+
+def test_finer_classes_and_a_models_guess_are_not_learned_from():
+    finer, guess = np.char.add(KIND, np.resize(["x", "y"], N)), np.where(np.arange(N) % 4, KIND, "elm")
+    assert list(nd.read_dataset(csv(variety=finer, predicted=guess)).X) == ["age", "girth"]
+
+
+def test_subtotals_are_no_classes():
+    parts = [
+        pd.concat([rows, rows.sum().to_frame().T.assign(kind=f"{kind} Total")])
+        for kind, rows in TREES.groupby("kind")
+    ]
+    total = TREES.sum().to_frame().T.assign(kind="Grand Total")
+    assert nd.read_dataset(csv(pd.concat([*parts, total], ignore_index=True))).y.tolist() == list(KIND)
 
 
 def test_of_two_ids_that_repeat_the_coarser_is_the_group_and_a_category_is_none():
@@ -138,7 +167,7 @@ def test_closing_summaries_are_no_cases(below):
 
 def test_a_rare_class_at_either_end_is_a_class():
     head, *rows = csv().splitlines(keepends=True)
-    assert nd.read_dataset(b"".join([head, b"33,9.1,alder\n", *rows, b"71,15.3,yew\n"])).names[::4] == [
+    assert nd.read_dataset(b"".join([head, b"33,9.1,alder\n", *rows, b"71,,yew\n"])).names[::4] == [
         "alder",
         "yew",
     ]

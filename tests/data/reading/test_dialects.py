@@ -60,6 +60,7 @@ SAME = {
     "markdown": "".join(
         f"|{line.strip().replace(',', '|')}|\n" for line in [LINES[0], "--,--,--,--", *LINES[1:]]
     ),
+    "a stray zero byte": CLEAN.replace("red,thé", "red\0,thé"),
     "separate accent": CLEAN.replace("café", "cafe\u0301", 1),
 }
 ENCODED = {name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")}
@@ -269,6 +270,15 @@ def test_many_columns_with_quoted_names_as_r_writes_them(width, separator):
     table = pd.DataFrame(np.random.default_rng(0).random((4, width)).round(4)).add_prefix("gene.")
     raw = table.assign(kind=list("abab")).to_csv(sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC)
     np.testing.assert_array_equal(nd.read_dataset(raw.encode()).X, table)
+
+
+def test_a_long_header_of_sentences_does_not_decide_the_separator():
+    table = pd.DataFrame(np.random.default_rng(0).random((6, 300)).round(2)).add_prefix(
+        "How do you feel, day "
+    )
+    assert nd.read_dataset(
+        table.assign(kind=list("ababab")).to_csv(sep=";", index=False).encode()
+    ).X.shape == (6, 300)
 
 
 def test_a_quoted_cell_whose_lines_look_like_rows_is_a_cell():
