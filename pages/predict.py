@@ -39,9 +39,9 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
     table, own = prediction_table(cases, proba, sets, work.names, MOST_SHOWN), rows.given.shape[1]
     line, answer, _, _, note, *chances = table.columns[own : -len(work.names)]
     # Here the answer comes first, to be in sight. The download keeps the file's columns in their places.
-    first = [line, *rows.carried.columns[:2], answer, *([note] if table[note].any() else [])]
+    first = [line, *rows.carried.columns[:3], answer, *([note] if table[note].any() else [])]
     shown = table[list(dict.fromkeys([*first, *chances[:MOST_COLUMNS], *table.columns[:own][:MOST_COLUMNS]]))]
-    data_frame(shown, 300, wide=note)
+    data_frame(shown, 300, {answer: 220, note: 380})
     if count > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} rows. The download has them all.")
     with st.container(horizontal=True):

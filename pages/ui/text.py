@@ -1,7 +1,7 @@
 """Text that may hold users' words. Streamlit's labels and alerts read Markdown, so those never get any."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
@@ -43,13 +43,13 @@ def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
     )
 
 
-def data_frame(frame: pd.DataFrame, height: int, wide: str = "") -> None:
-    """Show a long table, which can be sorted. ``wide`` names a column of sentences."""
+def data_frame(frame: pd.DataFrame, height: int, widths: Mapping[str, int] | None = None) -> None:
+    """Show a long table, which can be sorted. ``widths`` are in pixels."""
     mixed = [name for name, dtype in frame.dtypes.items() if dtype == "object"]
     shown = frame.astype(dict.fromkeys(mixed, "str"))
-    widths = {wide: st.column_config.Column(width=520)}
+    config = {name: st.column_config.Column(width=width) for name, width in (widths or {}).items()}
     st.dataframe(
-        shown, hide_index=True, height=min(38 + 35 * len(frame), height), placeholder="", column_config=widths
+        shown, hide_index=True, height=min(38 + 35 * len(frame), height), placeholder="", column_config=config
     )
 
 

@@ -53,7 +53,9 @@ def identifier_reason(column: Column, rows: Ints | slice, classes: Ints, first: 
             if _counts_rows(values, first and (not words or last in _COUNTER | _ID)):
                 return IDENTIFIER if says_id else ROW_NUMBER
             if not says_id and not only_counts:
-                return _order_reason(values, classes, first, not words or last in _COUNTER)
+                return _order_reason(
+                    values, classes, first, not words or last in _COUNTER or joined.startswith("row")
+                )
         codes, found = pd.factorize(values)
         levels = [f"{value:.0f}" for value in found] if hinted else []
     else:

@@ -67,8 +67,11 @@ def review_rows(X: pd.DataFrame, trained: pd.DataFrame) -> Remarks:
         )
     informed = X.notna().to_numpy(copy=True)
     gaps = np.flatnonzero(~informed.all(axis=1))
-    for row, absent in zip(gaps.tolist(), ~informed[gaps], strict=True):
-        remarks.add([row], f"Missing: {listing(X.columns[absent], 3)}.")
+    alike, labels = defaultdict(list), list(X.columns)
+    for row in gaps.tolist():
+        alike[informed[row].tobytes()].append(row)
+    for rows in alike.values():
+        remarks.add(rows, f"Missing: {listing((labels[j] for j in np.flatnonzero(~informed[rows[0]])), 3)}.")
     for j in np.flatnonzero(~numeric_columns(trained)).tolist():
         seen, column = trained.iloc[:, j].unique(), X.iloc[:, j]
         # A learner of the user's own may read free text or dates, in which every value is new.
