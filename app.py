@@ -2,8 +2,10 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -17,13 +19,16 @@ from pages.ui.jobs.waiting import POOL, SERVER
 
 # isort: split
 from pages.ui.charts.live import PLOTLY_ROUTE, component
-from pages.ui.panels.lesson_panel import follow_lesson_link, lesson_panel
+from pages.ui.panels.keeping import changed_notice, forget_button, gone_notice
+from pages.ui.panels.lesson_panel import follow_lesson_link, leave_lesson, lesson_panel
 from pages.ui.panels.sidebar import sidebar
 from pages.ui.panels.your_file import remind_of_waiting_file
 from pages.ui.state.analysis import job_of
+from pages.ui.state.desk import desk
 from pages.ui.state.need import follow_need
-from pages.ui.state.settings import Settings, bound, change, settings
+from pages.ui.state.settings import UPLOAD, Settings, bound, change, settings
 from pages.ui.state.source import find_analysis
+from pages.ui.state.tab import await_greeting, opening_file, recognise_tab
 from pages.ui.state.upload import accepted
 from pages.ui.text import section
 
@@ -42,12 +47,13 @@ PAGES = {
     "regions": Page("Regions", "Where is the answer certain?", "moons"),
     "choose": Page("Choose β", "Which β fits my needs?"),
     "predict": Page("Predict", "What are the answers for my new rows?"),
+    "check": Page("Check", "Does my decision still hold?"),
     "compare": Page("Compare", "Which learner and rule should I use?"),
     "paper": Page("Paper", "Do the published results hold?", uses_data=False),
     "lessons": Page("Lessons", "Five short lessons", uses_data=False),
 }
 UI = Path(__file__).parent / "pages" / "ui"
-STYLE = (UI / "page.css").read_text(encoding="utf-8")
+STYLE = "".join(sheet.read_text("utf-8") for sheet in (UI / "page.css", files("ndcore.scenes") / "live.css"))
 PRESENTING = (UI / "presenting.css").read_text(encoding="utf-8")
 
 # Given a request from a foreign page, Streamlit would ask an outside service for this machine's address.
@@ -55,34 +61,50 @@ vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None
 
 
 def _show(name: str) -> None:
+    leave_lesson(name)
+    if desk().gone and PAGES[name].uses_data and not settings().lesson:
+        st.title(PAGES[name].question, anchor=False)
+        gone_notice(on_data_page=name == "data")
+        if name == "data":
+            import_module("pages.data").bring_your_own(None)
+        return
     if name == "choose":
         # A need is about one data set, so the other pages stay on it and no longer open on their toys.
         change(dataset=settings().dataset or PAGES[name].opens_on)
-        if not settings().sets_beta:
+        saved = settings().dataset == UPLOAD and (upload := accepted()) and upload.saved
+        if not (settings().sets_beta or saved):
             follow_need()
     work = find_analysis(settings().dataset or PAGES[name].opens_on, settings(), accepted())
+    work = replace(work, note=desk().notes.get(work.record_key, work.note))
     if PAGES[name].uses_data and not settings().present:
         with st.sidebar:
             sidebar(work)
-    if not lesson_panel(name):
+            forget_button()
+    if not lesson_panel():
         st.title(PAGES[name].question, anchor=False)
     with st.container(key="reminder"):
         if PAGES[name].uses_data and name != "data":
             remind_of_waiting_file()
+        if PAGES[name].uses_data:
+            changed_notice(work)
     import_module(f"pages.{name}").show(work)
 
 
 def main() -> None:
-    follow_lesson_link()
     st.session_state.pages = {
         name: st.Page(partial(_show, name), title=page.title, url_path=name, default=name == "explore")
         for name, page in PAGES.items()
     }
-    current = st.navigation(
-        list(st.session_state.pages.values()), position="hidden" if settings().present else "top"
-    )
+    known = recognise_tab()
+    if known:
+        follow_lesson_link()
+    present = settings().present if known else "present" in st.query_params
+    current = st.navigation(list(st.session_state.pages.values()), position="hidden" if present else "top")
     st.set_page_config(f"{current.title} · ndcore", str(UI / "icon.svg"), layout="wide")
-    st.html(f"<style>{STYLE}{PRESENTING * settings().present}</style>")
+    st.html(f"<style>{STYLE}{PRESENTING * present}</style>")
+    if not known:
+        await_greeting()
+        return
     with st.container(), section():
         current.run()
     st.toggle("Present", help="Larger charts and no other controls, for a projector.", **bound("present"))
@@ -96,6 +118,7 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
     # Otherwise an upload beyond 1 MB would pass through a temporary file.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) << 20
     POOL.watch(*job_of(find_analysis("vehicle", Settings()).testing), SERVER, "")
+    opening_file()
     yield
     POOL.close()
 

@@ -39,9 +39,9 @@ def free_port() -> int:
 
 
 @contextmanager
-def serve(command: Sequence[str] = APP, base: str = "") -> Iterator[Server]:
-    """Run ``command`` with a free port as its last argument, from an empty folder, until the block ends."""
-    port, started = free_port(), time.perf_counter()
+def serve(command: Sequence[str] = APP, base: str = "", port: int | None = None) -> Iterator[Server]:
+    """Run ``command`` with a free ``port`` as its last argument, in an empty folder, for this block."""
+    port, started = port or free_port(), time.perf_counter()
     with TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
         environment = {**os.environ, "NDCORE_LOG_JOBS": "1"}
         process = subprocess.Popen([*command, str(port)], cwd=folder, env=environment, stdout=log, stderr=log)

@@ -1,4 +1,5 @@
 from .analysis.analyse import analyse as analyse
+from .analysis.saving.file import load as load
 from .analysis.work import Analysis as Analysis
 from .choosing.budget import beta_for_share as beta_for_share
 from .choosing.budget import beta_for_size as beta_for_size

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 import ndcore
-from ndcore.commands import app, choose, predict, study, sweep
+from ndcore.commands import app, check, choose, predict, study, sweep
 
-COMMANDS = {"app": app, "sweep": sweep, "choose": choose, "predict": predict, "study": study}
+COMMANDS = {"app": app, "sweep": sweep, "choose": choose, "predict": predict, "check": check, "study": study}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -27,9 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # Windows would redirect in a code page that has no β.
-    args = build_parser().parse_args(argv)
+    args, status = build_parser().parse_args(argv), 0
     try:
-        COMMANDS[args.command].run(args)
+        status = COMMANDS[args.command].run(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
+    return status
 
 
 if __name__ == "__main__":

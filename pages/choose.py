@@ -57,7 +57,7 @@ def show(work: PageAnalysis) -> None:
         f"The star is your need, and its bars and the ranges above are 95% intervals. {say_provenance(work)}",
         "small",
     )
-    names = ["Worst-served classes", "Rows whose answer changes", "Estimate or promise?", "Download"]
+    names = ["Worst-served classes", "Rows whose answer changes", "Estimate or promise?", "Save and download"]
     classes, rows, claims, download = st.tabs(names, key="choose-tab", on_change="rerun")
     if classes.open:
         with classes:

@@ -39,6 +39,8 @@ def _recalibrated(works: dict[str, PageAnalysis]) -> dict[str, PageAnalysis]:
 
 def _learners(work: PageAnalysis) -> None:
     s = settings()
+    if work.has_model and not work.trains:
+        st.info("Other learners need the table, which was left out when this analysis was saved.")
     plain = contenders.learners(work) if work.trains else contenders.files(work)
     st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
     with st.container():

@@ -21,9 +21,12 @@ from pages.ui.text import say, table
 
 def _headline(work: PageAnalysis) -> None:
     content, learned = work.data, "your model's probabilities"
+    if work.has_model and not work.trains:
+        learned = "a trained model. The table was left out when it was saved"
     if isinstance(content, Dataset):
         learned = f"{counted(content.X.shape[1], 'column')} to learn from"
-    size = f"{len(content.y):,} rows, {len(work.names):,} classes and {learned}"
+    rows = len(content.y) if work.trains else work.post.n_rows
+    size = f"{rows:,} rows, {len(work.names):,} classes and {learned}"
     report = getattr(content, "report", None)
     target = f" The true class is the column “{report.named('target')[0]}”." if report else ""
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -41,7 +44,7 @@ def _contents(work: PageAnalysis) -> None:
         codes = cached(("codes", work.data_key), lambda: encode_labels(content.y)[1])
     else:
         head = pd.DataFrame(content.proba[:PREVIEW_ROWS], columns=[f"p({name})" for name in names])
-        codes = content.y
+        codes = content.y[: content.n_rows]
     lines = getattr(content, "lines", None)
     lines = np.arange(1, len(codes) + 1) if lines is None else lines
     labels = [names[code] for code in codes[:PREVIEW_ROWS]]
@@ -53,7 +56,10 @@ def _contents(work: PageAnalysis) -> None:
             "counts", work.data_key, lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))]
         )
     with right:
-        table(preview.join(features, rsuffix=" (column)"), scrolls=True)
+        table(
+            preview.merge(features, left_index=True, right_index=True, suffixes=("", " (column)")),
+            scrolls=True,
+        )
 
 
 def _catalog() -> None:
@@ -63,8 +69,9 @@ def _catalog() -> None:
     table(pd.DataFrame(lines, columns=["Name", "Classes", "Rows", "Columns", "The question", "Credit"]))
 
 
-def show(work: PageAnalysis) -> None:
-    formats = "CSV or other text, Excel, Parquet, ARFF or libsvm, zipped or not"
+def bring_your_own(work: PageAnalysis | None) -> None:
+    """The uploader, and the upload. ``work`` is None while the visitor's earlier data is gone."""
+    formats = "a saved analysis, or a table as CSV or other text, Excel, Parquet, ARFF or libsvm"
     label = f"Bring your own: {formats}. It stays in this server's memory."
     if file := take_file(label, "data"):
         with st.spinner("Reading the file…"):
@@ -87,15 +94,19 @@ def show(work: PageAnalysis) -> None:
     upload, waiting = draft(), is_waiting()
     # Each part keeps its place, so that the form stays under the hand when a reading fails or succeeds.
     with st.container():
-        if waiting:
+        if work and waiting:
             say(
                 f"In use: {work.title}. The pages stay on it until you choose to use the file below.", "small"
             )
-        else:
+        elif work:
             _headline(work)
     with st.container():
-        if upload and (waiting or work.name == UPLOAD):
+        if upload and (waiting or (work and work.name == UPLOAD)):
             your_file(upload)
-    if not waiting:
+
+
+def show(work: PageAnalysis) -> None:
+    bring_your_own(work)
+    if not is_waiting():
         _contents(work)
     _catalog()

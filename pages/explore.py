@@ -114,7 +114,7 @@ def show(work: PageAnalysis) -> None:
     if settings().present:
         return
     say(say_provenance(work), "small")
-    names = ["Answered together", "One row, step by step", "Download", "How does it work?"]
+    names = ["Answered together", "One row, step by step", "Save and download", "How does it work?"]
     together, one_row, download, how = st.tabs(names, key="explore-tab", on_change="rerun")
     if together.open:
         with together:

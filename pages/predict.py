@@ -2,14 +2,12 @@
 
 from collections.abc import Hashable
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
 from ndcore.analysis.answers import prediction_table
 from ndcore.analysis.claims import say_in_use
-from ndcore.analysis.new_cases import as_cases, exact_cases
-from ndcore.data.dataset import Dataset
+from ndcore.analysis.new_cases import as_cases, exact_cases, starting_rows
+from ndcore.analysis.source import outline_of
 from ndcore.data.reading.errors import counted
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.posteriors.checks import normalised
@@ -51,32 +49,27 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
 def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> None:
     source = work.source
     st.subheader("Or change one row and watch its answer", anchor=False)
-    result, lines = st.container(), getattr(source, "lines", None)
-    known = (
-        source.X
-        if isinstance(source, Dataset)
-        else pd.DataFrame(source.proba, columns=source.names, copy=False)
-    )
-    lines = np.arange(1, len(known) + 1) if lines is None else lines
+    result, outline = st.container(), outline_of(source)
+    known, lines = starting_rows(source)
     offered = {DATA: Rows(known, lines, work.row_word, work.source_key)}
     if uploaded:
         offered["the new rows"] = Rows(uploaded[1].X, uploaded[1].lines, "Line in the file", uploaded[0])
-    units = source.report.units if isinstance(source, Dataset) and source.report else {}
+    units = outline.report.units if outline and outline.report else {}
     origin, start = starting_row(offered)
-    if not work.trains:
+    if not work.has_model:
         st.caption("The probabilities are scaled to sum to 1.")
     else:
         seen = " The model may have learned from this row; Explore shows its answer when it was held out."
         st.caption(
             "Press a field's ✕ to make it missing. For a new category, type it and press Enter."
-            + seen * (origin == DATA)
+            + seen * (origin == DATA and work.trains)
         )
-    case = exact_cases(typed_row(start, known, units, shares=not work.trains), source)
+    case = exact_cases(typed_row(start, known, units, shares=not work.has_model), source)
     with result, section():
         if note := case.remarks.text[0]:
             say(note, "warning")
         if case.remarks.answered[0]:
-            p = work.probabilities(case.X if work.trains else normalised(case.X.to_numpy(float)))[0]
+            p = work.probabilities(case.X if work.has_model else normalised(case.X.to_numpy(float)))[0]
             shown = (p.tobytes(), work.data_key)
             decision_chart(
                 "typed", work, shown, lambda: row_scene(p, work.names, work.decision, True), scored=False
@@ -90,14 +83,16 @@ def show(work: PageAnalysis) -> None:
             caveats(work)
         if work.obstacle:
             say(work.obstacle, "warning")
-        _ = work.trains and work.model  # Both parts below wait for it, and so share one progress bar.
+        _ = work.has_model and work.model  # Both parts below wait for it, and so share one progress bar.
     uploaded = None
     with st.container(), section():
         if uploaded := new_rows(work):
             _uploaded(work, *uploaded)
     with st.container(), section():
         _typed(work, uploaded)
-    record = st.expander("Download a record of the decision", key="record", on_change="rerun")
+    record = st.expander(
+        "Save the analysis, or download a record of the decision", key="record", on_change="rerun"
+    )
     if record.open:
         with record:
             downloads(work)

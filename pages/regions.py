@@ -156,6 +156,9 @@ def _use(use: str, plane: Playground, pair: Pair, points: Points) -> None:
 
 
 def show(work: PageAnalysis) -> None:
+    if work.has_model and not work.trains:
+        st.info("A map needs the table, which was left out when this analysis was saved.")
+        return
     if not work.trains:
         raise ValueError(
             "A map needs the columns that a model learns from, and your file has only probabilities. Upload "

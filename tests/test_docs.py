@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ndcore.cli import build_parser
+from tests.analysis.test_checking import ward
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -19,6 +20,8 @@ def blocks(name, language):
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "python")])
 def test_python_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for seed, file in enumerate(("mine.csv", "march.csv", "march-labelled.csv")):
+        ward(200, seed).rename(columns={"state": "diagnosis"}).to_csv(file, index=False)
     namespace = {}
     for block in blocks(name, "python"):
         exec(compile(block, name, "exec"), namespace)
@@ -37,6 +40,7 @@ def test_commands_are_ones_that_ndcore_takes():
         "sweep",
         "choose",
         "predict",
+        "check",
         "study",
     }
 

@@ -2,36 +2,39 @@
 
 import numpy as np
 
-from ndcore.analysis.source import Source
+from ndcore.analysis.source import Source, outline_of
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 from ndcore.data.order import as_frame
 from ndcore.data.reading.errors import counted, listing
+from ndcore.posteriors.with_model import ModelPosteriors
 
 
 def say_contents(source: Source, most: int = 12) -> list[str]:
     """The main facts about a table or a file of probabilities. Lists stop after ``most`` names."""
-    report, names, table = getattr(source, "report", None), source.names, isinstance(source, Dataset)
-    kind = "a table to learn from" if table else "a model's probabilities, so nothing is trained"
+    outline, names = outline_of(source), source.names
+    report = getattr(outline or source, "report", None)
+    kind = "a table to learn from" if outline else "a model's probabilities, so nothing is trained"
+    kind += ", which was left out of the saved file" * isinstance(source, ModelPosteriors)
     form = ""
     if report:
         sheet = f", sheet {listing([report.dialect.sheet])}" if report.dialect.sheet else ""
         form = f" ({report.dialect.format}{sheet})"
-    codes = encode_labels(source.y)[1] if isinstance(source, Dataset) else source.y
+    codes = encode_labels(source.y)[1] if isinstance(source, Dataset) else source.y[: source.n_rows]
     counts = zip(names[:most], np.bincount(codes, minlength=len(names)), strict=False)
     classes = ", ".join(f"{listing([name])} ({count:,})" for name, count in counts)
     classes += f" and {len(names) - most:,} more" * (len(names) > most)
-    target = report.named("target")[0] if report else getattr(source.y, "name", None)
+    target = report.named("target")[0] if report else getattr((outline or source).y, "name", None)
     column = "" if target is None else f" is the column {listing([target])}, which"
     ordered = "ordered " * source.ordered
     said = [
         f"Read {counted(len(codes), 'row')}{form}: {kind}.",
         f"The true class{column} has {len(names):,} {ordered}classes: {classes}.",
     ]
-    if isinstance(source, Dataset):
-        features = as_frame(source.X).columns
+    if outline:
+        features = as_frame(outline.X).columns
         said.append(f"The model learns from {counted(len(features), 'column')}: {listing(features, most)}.")
-    if source.groups is not None:
+    if source.groups is not None and getattr(source, "grouping", "used") == "used":
         group = (
             report.named("group")[0]
             if report and report.named("group")
@@ -44,5 +47,5 @@ def say_contents(source: Source, most: int = 12) -> list[str]:
 
 def say_reading(source: Source, most: int = 12) -> list[str]:
     """The main facts, and then all that the reader left out or took note of."""
-    report = getattr(source, "report", None)
+    report = getattr(outline_of(source) or source, "report", None)
     return [*say_contents(source, most), *(report.messages(most) if report else ())]

@@ -1,5 +1,8 @@
 """Where an analysis's figures come from, and what may be claimed from them, in words."""
 
+import numpy as np
+
+from ndcore.analysis.account import say_reading
 from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.recall import rows_needed
@@ -8,7 +11,7 @@ from ndcore.learners.registry import LEARNERS
 
 def say_model(work: Analysis) -> str:
     learner = work.specification.learner
-    if not work.trains:
+    if not work.has_model:
         return "Your own model"
     return LEARNERS[learner].title if isinstance(learner, str) else type(learner).__name__
 
@@ -16,9 +19,9 @@ def say_model(work: Analysis) -> str:
 def say_method(work: Analysis) -> str:
     """How the rows were kept from the model."""
     post = work.post
-    if not work.trains:
+    if not work.has_model:
         return "probabilities from your own model"
-    together = "with whole groups" if work.data.groups is not None else "with copies of a row together"
+    together = "with whole groups" if work.grouping == "used" else "with copies of a row together"
     together = "" if post.groups is None else f", {together}"
     if post.held_out == "unseen":
         return f"a quarter of the data kept from training{together}"
@@ -31,7 +34,7 @@ def say_provenance(work: Analysis) -> str:
     post = work.post
     rows = f"{post.n_rows:,} rows{' of a sample' * work.sampled}"
     tested = f", which makes {len(post.y):,} tests" * (post.repeats > 1)
-    if not work.trains:
+    if not work.has_model:
         return f"Scores come from your own model's probabilities: {rows}{tested}."
     return f"Scores come from rows that the model did not see: {rows}, {say_method(work)}{tested}."
 
@@ -58,7 +61,7 @@ def _say_promise(work: Analysis, need: RecallNeed) -> str:
         f"For new rows from the same source, {need.wanted} recall is a promise{need.scope}. It was set on "
         f"{work.post.n_rows:,} rows that this model never trained on."
     )
-    if work.data.groups is None:
+    if work.grouping != "used":
         return promise + " Copies of a row count as one case." * (work.post.groups is not None)
     return (
         f"{promise} With groups, the promise is for a random row of a random new group. The recall over all "
@@ -68,11 +71,13 @@ def _say_promise(work: Analysis, need: RecallNeed) -> str:
 
 def _why_no_promise(work: Analysis, need: RecallNeed) -> str:
     post, guarantee = work.post, work.specification.guarantee
-    units = "rows" if work.data.groups is None else "groups"
+    units = "rows" if work.grouping != "used" else "groups"
     least = f"{rows_needed(need.recall, need.confidence):g} {units}" + " of each protected class" * bool(
         need.protect
     )
-    if work.trains and guarantee:
+    if work.has_model and not work.trains and guarantee and post.held_out == "folds":
+        return "A guarantee takes training again, and the table was left out of the saved file"
+    if work.has_model and guarantee and post.held_out == "folds":
         return (
             f"The table is too small for a guarantee, which needs {least} in the quarter that it keeps aside"
         )
@@ -98,14 +103,62 @@ def say_claim(work: Analysis) -> str:
     else:
         reason = _why_no_promise(work, need)
         claim = f"{reason}, so {need.wanted} recall{need.cases} is an estimate and no promise."
-    if work.source.groups is not None and work.data.groups is None:
+    if work.grouping == "off":
         claim += " The groups are switched off, so this holds only for groups that are already in the data."
     return claim
 
 
+def say_outcome(work: Analysis) -> str:
+    """What the decision does with cases, going by the held-out rows."""
+    post, sets = work.post, work.sets
+    sizes = sets.sum(axis=1)
+    kinds = {"one class": sizes == 1, "two": sizes == 2, "three or more": sizes > 2, "none": sizes == 0}
+    shares = np.array([rows.mean() for rows in kinds.values()])
+    whole = np.floor(100 * shares + 1e-9)
+    whole[np.argsort(whole - 100 * shares, kind="stable")[: int(100 - whole.sum())]] += 1  # They sum to 100.
+    parts = [
+        f"{_in_hundred(count / 100 if share in (0, 1) else np.clip(count / 100, 0.001, 0.999))} get {words}"
+        for words, share, count in zip(kinds, shares, whole, strict=True)
+        if share
+    ]
+    parts[0] += " classes" * (not (sizes == 1).any())
+    said = f"Of 100 cases, {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}."
+    said += f" The true class is in the answer for {_in_hundred(work.scores['recall'])}"
+    said += (
+        "." if (sizes == 1).all() else f", where a single answer is right for {_in_hundred(post.accuracy)}."
+    )
+    for column in np.flatnonzero(np.greater(work.decision.floors or (), work.decision.value))[:3]:
+        if sets[:, column].all():
+            said += f" “{post.names[column]}” is named in every answer."
+        elif sets[:, column].any():
+            least = post.proba[sets[:, column], column].min()
+            chance = f"{least:.1%}" if least >= 0.001 else "less than 0.1%"
+            said += f" To be missed less, “{post.names[column]}” is named even at a probability of {chance}."
+    return said
+
+
+def _in_hundred(share: float) -> str:
+    """A whole number, which is 0 or 100 only if that is exact."""
+    return "under 1" if 0 < share < 0.005 else "over 99" if 0.995 <= share < 1 else f"{100 * share:.0f}"
+
+
 def say_in_use(work: Analysis) -> str:
     """The decision that answers new cases, and what may be claimed for it."""
-    return f"Answers use {work.decision}. {say_claim(work)}"
+    # A β of the user's own needs no test, which takes ten times the training that answers do.
+    outcome = f"{say_outcome(work)} " if work.specification.need or work.stored else ""
+    return f"{outcome}Answers use {work.decision}. {say_claim(work)}"
+
+
+def say_saved(work: Analysis) -> list[str]:
+    """What an analysis that has just been opened holds."""
+    when = work.origin.facts.get("Saved", "") if work.origin else ""
+    said = [
+        f"The analysis of {work.title}, saved on {when}. Its model: {say_model(work)}.",
+        *say_reading(work.source),
+    ]
+    said += [str(work.specification.need)] * bool(work.specification.need) + [say_in_use(work)]
+    said += [f"Checked on: {', '.join(batch.name for batch in work.checked)}."] * bool(work.checked)
+    return said + [f"Its note: {work.note}"] * bool(work.note)
 
 
 def limits_of_claim(work: Analysis) -> list[str]:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ndcore.analysis.source import Source
+from ndcore.analysis.source import Source, outline_of
 from ndcore.arrays import Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.order import as_frame, is_frame
+from ndcore.data.profile import CUTS
 from ndcore.data.reading import table
 from ndcore.data.reading.errors import listing
 from ndcore.data.reading.frames import as_pandas
@@ -18,6 +19,7 @@ from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.remarks import Remarks, review_rows
 from ndcore.posteriors.reading import FilePosteriors
 from ndcore.posteriors.reading_new import read_new_probabilities
+from ndcore.posteriors.with_model import ModelPosteriors
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +40,8 @@ def read_cases(
     file: table.Source, source: Source, options: ReadOptions | None = None, name: str | None = None
 ) -> NewRows:
     """A file of new cases, read in the way that ``source`` was."""
-    if isinstance(source, Dataset):
-        return read_new_rows(file, source, options, name=name)
+    if outline := outline_of(source):
+        return read_new_rows(file, outline, options, name=name)
     if isinstance(source, FilePosteriors):
         return read_new_probabilities(file, source, options, name=name)
     raise ValueError("These probabilities did not come from a file, so give the new ones as a DataFrame.")
@@ -56,7 +58,7 @@ def as_cases(new: Any, source: Source, options: ReadOptions | None = None) -> Ca
         return Cases(rows.X, rows.given, rows.lines, rows.remarks)
     frame = as_pandas(new)
     # What went through the reader was tidied there, so its new rows must be too.
-    read = isinstance(source, Dataset) and source.report is not None
+    read = (outline := outline_of(source)) is not None and outline.report is not None
     if isinstance(source, FilePosteriors):
         names = set(map(str, frame.columns))
         read = names.issuperset(source.report.match) or not names.issuperset(wanted)
@@ -68,13 +70,37 @@ def as_cases(new: Any, source: Source, options: ReadOptions | None = None) -> Ca
 
 def exact_cases(frame: pd.DataFrame, source: Source) -> Cases:
     """A frame that has the model's own columns, or one column of probabilities named for each class."""
-    named, wanted = frame if isinstance(source, Dataset) else frame.rename(columns=str), _wanted(source)
+    outline = outline_of(source)
+    named, wanted = frame if outline else frame.rename(columns=str), _wanted(source)
     if absent := [name for name in wanted if name not in named.columns]:
         raise ValueError(f"The new rows lack columns that the model needs: {listing(absent)}.")
     X = named[wanted]
-    remarks = review_rows(X, as_frame(source.X)) if isinstance(source, Dataset) else Remarks(len(X))
+    remarks = review_rows(X, outline.profile) if outline else Remarks(len(X))
     return Cases(X, frame, np.arange(1, len(X) + 1), remarks)
 
 
+def starting_rows(source: Source) -> tuple[pd.DataFrame, Ints]:
+    """Cases to start a typed one from, and their lines. A model without its table has one, a typical case."""
+    if isinstance(source, ModelPosteriors):
+        profile, blank = source.outline.profile, source.outline.X
+        medians = iter(profile.cuts[:, CUTS // 2])
+        usual = [
+            next(medians) if number else known[counts[: len(known)].argmax()] if known else None
+            for number, known, counts in zip(profile.numeric, profile.categories, profile.counts, strict=True)
+        ]
+        kinds = [pd.CategoricalDtype(known) if known else None for known in profile.categories]
+        rows = pd.DataFrame(
+            {n: pd.Series([v], dtype=k) for n, v, k in zip(blank.columns, usual, kinds, strict=True)}
+        )
+    else:
+        rows = (
+            source.X
+            if isinstance(source, Dataset)
+            else pd.DataFrame(source.proba, columns=source.names, copy=False)
+        )
+    lines = getattr(source, "lines", None)
+    return rows, np.arange(1, len(rows) + 1) if lines is None else lines
+
+
 def _wanted(source: Source) -> list[Any]:
-    return list(as_frame(source.X).columns) if isinstance(source, Dataset) else source.names
+    return list(as_frame(outline.X).columns) if (outline := outline_of(source)) else source.names

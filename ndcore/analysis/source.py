@@ -15,6 +15,7 @@ from ndcore.data.reshaping import merge_classes, sample_rows
 from ndcore.posteriors.merging import merge_posteriors
 from ndcore.posteriors.reading import FilePosteriors, build_posteriors
 from ndcore.posteriors.table import Posteriors
+from ndcore.posteriors.with_model import ModelPosteriors
 
 Source: TypeAlias = Dataset | Posteriors
 
@@ -31,6 +32,13 @@ class Origin:
     name: str
     options: dict[str, Any] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
+
+
+def outline_of(source: Source) -> Dataset | None:
+    """The columns that a model answers from, with their rows if those are at hand; None without a model."""
+    if isinstance(source, ModelPosteriors):
+        return source.outline
+    return source if isinstance(source, Dataset) else None
 
 
 def build_source(table: Table, options: ReadOptions) -> Dataset | FilePosteriors:

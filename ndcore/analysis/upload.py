@@ -1,16 +1,21 @@
 """A file in memory as it is read and corrected, step by step."""
 
+import hashlib
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
-from ndcore.data.dataset import Dataset
+from ndcore.analysis.saving.archive import is_saved
+from ndcore.analysis.source import Source
+from ndcore.analysis.work import Analysis
+from ndcore.data.reading import limits
 from ndcore.data.reading.dataset import build_dataset
 from ndcore.data.reading.options import Kind, ReadOptions, Role
 from ndcore.data.reading.outputs import find_truth, holds_probabilities
-from ndcore.data.reading.report import ColumnReport
+from ndcore.data.reading.report import ColumnReport, Report
 from ndcore.data.reading.table import Table, read_table
 from ndcore.data.reading.target import default_target, read_outcome
 from ndcore.posteriors.reading import FilePosteriors, build_posteriors
@@ -26,6 +31,10 @@ class File:
     raw: bytes
     digest: str
 
+    @classmethod
+    def of(cls, name: str, raw: bytes) -> Self:
+        return cls(name, raw, hashlib.sha256(raw).hexdigest())
+
 
 @dataclass(frozen=True, eq=False)
 class Upload:
@@ -33,14 +42,15 @@ class Upload:
 
     ``probabilities`` is the kind that it was read as, once that is known. ``held_out`` is the user's word on
     whether their model saw the rows. ``set_aside`` keeps what was said for each earlier target, and
-    ``sheets`` for each earlier sheet.
+    ``sheets`` for each earlier sheet. A ``saved`` analysis has no table to correct.
     """
 
     file: File
     options: ReadOptions = field(default_factory=ReadOptions)
     table: Table | None = None
     probabilities: bool | None = None
-    result: Dataset | FilePosteriors | None = None
+    result: Source | None = None
+    saved: Analysis | None = None
     error: ValueError | None = None
     held_out: HeldOut | None = None
     set_aside: Mapping[str | None, dict[str, Any]] = field(default_factory=dict)
@@ -63,6 +73,18 @@ class Upload:
         """
         upload = self._corrected(changes)
         try:
+            if is_saved(self.file.raw) or self.file.name.endswith(".ndcore"):
+                from ndcore.analysis.saving.file import load
+
+                saved = load(self.file.raw, self.file.name)
+                held_out = saved.specification.held_out or getattr(saved.source, "held_out", None)
+                return replace(
+                    upload,
+                    saved=saved,
+                    result=saved.source,
+                    probabilities=not saved.has_model,
+                    held_out=held_out,
+                )
             upload = replace(upload, options=(options := replace(upload.options, **changes)))
             if (table := upload.table) is None or options.for_table() != self.options.for_table():
                 upload = replace(upload, table=None, probabilities=None)
@@ -95,11 +117,22 @@ class Upload:
         options = replace(self.options, **{**restored, **dict.fromkeys(freed)})
         return replace(upload, options=options, set_aside={**self.set_aside, before: said})
 
+    @property
+    def report(self) -> Report | None:
+        return getattr(self.result, "report", None)
+
+    @cached_property
+    def nbytes(self) -> int:
+        """Roughly the memory that it takes: the file, its cells as text, and their numbers twice."""
+        if self.table is None:
+            return len(self.file.raw) * (8 if self.saved else 1)
+        return len(self.file.raw) + sum(c.cells.nbytes + 16 * len(c.cells) for c in self.table.columns)
+
     @cached_property
     def target(self) -> str | None:
         """The column of true classes, as far as it is known."""
-        if self.result and self.result.report:
-            return self.result.report.named("target")[0]
+        if self.report:
+            return self.report.named("target")[0]
         with suppress(ValueError):
             if self.table and self.options.target is not None:
                 return self.table.find(self.options.target, "target").name
@@ -131,8 +164,8 @@ class Upload:
     @property
     def columns(self) -> list[ColumnReport]:
         """Each column's kind and role. While the file is not read, a role is None unless the user gave it."""
-        if self.result and self.result.report:
-            return list(self.result.report.columns)
+        if self.report:
+            return list(self.report.columns)
         options, kinds = self.options, dict(self.options.kinds or ())
         roles: dict[Any, Role] = dict(options.roles or ()) | dict.fromkeys(self.match, "probability")
         roles |= {options.guess: "guess", options.group: "group", self.target: "target"}
@@ -168,3 +201,15 @@ class Upload:
                 name: own for name, own in match.items() if name != column and role != "guess"
             }
         return self.read(roles=roles, **changes)
+
+
+def open_path(path: str) -> Upload:
+    """A file on this machine, read as an upload is."""
+    try:
+        with (found := Path(path).expanduser()).open("rb") as file:
+            if not is_saved(file.read(100)):
+                limits.check_file(found.stat().st_size)
+        limits.check_unpacked(found.stat().st_size)
+        return Upload(File.of(found.name, found.read_bytes())).read()
+    except OSError as error:
+        raise ValueError(f"Cannot open {path!r}: {error.strerror}. Check the path.") from None

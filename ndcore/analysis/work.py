@@ -1,9 +1,11 @@
 """The analysis: the data, how it is tested, the learner, the need, the decision and the model."""
 
-from collections.abc import Callable, Hashable
+import os
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,9 @@ from numpy.typing import ArrayLike
 
 from ndcore.analysis.answers import held_out_table, prediction_table
 from ndcore.analysis.new_cases import as_cases
-from ndcore.analysis.source import Origin, Source, independent_units, prepare
+from ndcore.analysis.source import Origin, Source, independent_units, outline_of, prepare
 from ndcore.analysis.specification import Specification, own_learner
+from ndcore.analysis.steps import Step, Stored
 from ndcore.arrays import Bools, Floats, Ints
 from ndcore.choosing.choice import Choice, choose
 from ndcore.choosing.needs import RecallNeed
@@ -21,29 +24,23 @@ from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import columns_of, encode_labels
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reshaping import merged_classes
-from ndcore.learners.registry import estimate_seconds
+from ndcore.data.reshaping import merged_classes, sampled_rows
+from ndcore.learners.registry import estimate_seconds, name_of
 from ndcore.posteriors.checks import check_proba
 from ndcore.posteriors.cross_validation import Progress, cross_val_posteriors
 from ndcore.posteriors.merging import merge_columns
 from ndcore.posteriors.table import Posteriors
 from ndcore.posteriors.training import aligned_proba, fit_model
+from ndcore.posteriors.with_model import Grouping, ModelPosteriors
 from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
 from ndcore.sets.rules import find_rule
 
-
-@dataclass(frozen=True)
-class Step:
-    """A call whose result is kept under its ``name`` and ``key``. ``fits`` is how many models it trains."""
-
-    name: str
-    key: Hashable
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    fits: int = 0
+if TYPE_CHECKING:
+    from ndcore.analysis.checking.batch import Batch
+    from ndcore.analysis.checking.check import Check
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +55,8 @@ class Analysis:
         The other arguments of ``analyse``.
     origin, source_key, progress : optional
         Where the source came from, a key that stands for it in a cache, and what to tell of each fold.
+    note, checked, stored : optional
+        What a saved file brings: the user's note, the later rows that were checked, and the results.
 
     Attributes
     ----------
@@ -81,6 +80,9 @@ class Analysis:
     origin: Origin | None = None
     source_key: Hashable = None
     progress: Progress | None = None
+    note: str = field(default="", kw_only=True)
+    checked: "tuple[Batch, ...]" = field(default=(), kw_only=True)
+    stored: Stored | None = field(default=None, kw_only=True)
     _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)
 
     def __repr__(self) -> str:
@@ -100,9 +102,38 @@ class Analysis:
             replaced = {"beta": None, "floors": ()} if changes.get("need") else {"need": None}
             kept = self.specification.guarantee and isinstance(changes.get("need"), RecallNeed)
             changes = {**replaced, "guarantee": kept, **changes}
+        if self.has_model and not self.trains:
+            fixed = changes.keys() & {"learner", "folds", "repeats", "seed", "sample", "grouped"}
+            if changed := sorted(
+                name for name in fixed if changes[name] != getattr(self.specification, name)
+            ):
+                raise ValueError(
+                    f"Changing {changed[0]} takes the table, which was left out of the saved file."
+                )
         if "learner" in changes:
             changes["learner"] = own_learner(changes["learner"])
         return replace(self, specification=replace(self.specification, **changes))
+
+    def _stored_for(self, *arguments: str) -> Stored | None:
+        """The saved results, if the source and these arguments are as they were. None means all of them."""
+        if (stored := self.stored) is None or stored.source is not self.source:
+            return None
+        ours, theirs = vars(self.specification), vars(stored.specification)
+        return stored if all(ours[name] == theirs[name] for name in arguments or ours) else None
+
+    @property
+    def _stored_data(self) -> Stored | None:
+        return self._stored_for("merge", "grouped", "sample", *["seed"] * bool(self.specification.sample))
+
+    @property
+    def stored_training(self) -> Stored | None:
+        """The saved results, if their model and held-out probabilities are the ones that are asked for."""
+        tests = "need" if self.specification.guarantee else "folds"
+        return self._stored_data and self._stored_for("learner", "seed", "guarantee", "repeats", tests)
+
+    @property
+    def title(self) -> str:
+        return self.origin.title if self.origin else getattr(self.source, "name", "your probabilities")
 
     # The data
 
@@ -115,6 +146,8 @@ class Analysis:
     def data(self) -> Source:
         """The source as it is used: sampled, with its classes merged, and with or without its groups."""
         spec = self.specification
+        if (stored := self._stored_data) and stored.data:
+            return stored.data
         if spec.grouped and not spec.sample and not spec.merge:
             return self.source
         shaping = (self.source, spec.sample, spec.seed, spec.merge, spec.grouped)
@@ -131,7 +164,14 @@ class Analysis:
         return isinstance(self.source, Dataset)
 
     @property
+    def has_model(self) -> bool:
+        """Whether a model answers from a case's columns. One that was saved without its table still does."""
+        return outline_of(self.source) is not None
+
+    @property
     def table(self) -> Dataset:
+        if isinstance(self.data, ModelPosteriors):
+            raise ValueError("This needs the table, which was left out when the analysis was saved.")
         if not isinstance(self.data, Dataset):
             raise ValueError(
                 "This needs the columns that a model learns from, and there are only probabilities."
@@ -140,7 +180,26 @@ class Analysis:
 
     @property
     def sampled(self) -> bool:
-        return len(self.data.y) < len(self.source.y)
+        return getattr(self.source, "sampled", len(self.data.y) < len(self.source.y))
+
+    @property
+    def sample_rows(self) -> Ints:
+        """The positions in the source of the rows of a sample."""
+        spec, stored = self.specification, self._stored_data
+        source = prepare(self.source, None, spec.seed, (), spec.grouped)
+        rows = (
+            stored.rows
+            if stored
+            else isinstance(source, Dataset) and sampled_rows(source, spec.sample or len(source.y), spec.seed)
+        )
+        return rows if isinstance(rows, np.ndarray) else np.arange(len(source.y))
+
+    @property
+    def grouping(self) -> Grouping:
+        """Whether the data has groups, and whether they are used."""
+        if isinstance(self.source, ModelPosteriors):
+            return self.source.grouping
+        return "none" if self.source.groups is None else "off" if self.data.groups is None else "used"
 
     # Testing and training
 
@@ -190,12 +249,24 @@ class Analysis:
         """The held-out probabilities that the decision and every figure come from."""
         if isinstance(self.data, Posteriors):
             return replace(self.data, held_out=self.specification.held_out or self.data.held_out)
+        if (stored := self.stored_training) and stored.post:
+            return stored.post
         return self.run(self.testing) if self._aside is None else self.run(self.testing)[1]
 
     @cached_property
     def model(self) -> Any:
         """The model that answers. It is trained on all rows, unless a guarantee keeps some aside."""
         spec = self.specification
+        if isinstance(self.source, ModelPosteriors):
+            return self.source.model
+        # A model of all rows does not depend on the folds that tested it.
+        stored = (
+            self.stored_training
+            if spec.guarantee
+            else self._stored_data and self._stored_for("learner", "seed", "guarantee")
+        )
+        if stored and stored.model:
+            return stored.model
         if self._aside is not None:
             return self.run(self.testing)[0]
         training = (spec.learner, self.table.X, self.table.y, spec.seed)
@@ -216,6 +287,8 @@ class Analysis:
     @cached_property
     def decision(self) -> Decision:
         """The rule and value in force: those that meet the need, or the β that was given."""
+        if stored := self._stored_for():
+            return stored.decision
         spec, rule = self.specification, self.rule
         if isinstance(spec.need, RecallNeed):
             columns_of(spec.need.protect, self.names)  # A slip in a name need not wait for the training.
@@ -229,6 +302,8 @@ class Analysis:
     @cached_property
     def choice(self) -> Choice | None:
         spec = self.specification
+        if stored := self._stored_for():
+            return stored.choice
         if spec.need is None:
             return None
         asked = (spec.need, self.decision.ordinal, spec.seed, spec.rule, spec.guarantee)
@@ -290,6 +365,10 @@ class Analysis:
             return np.empty((0, len(self.names)))
         if isinstance(self.data, Dataset):
             return aligned_proba(self.model, X, encode_labels(self.data.y)[0])
+        if isinstance(self.source, ModelPosteriors):
+            X = aligned_proba(self.model, X, self.source.classes)
+            if not self.specification.merge:
+                return X
         position = merged_classes(self.source.names, self.specification.merge)[0]
         return merge_columns(check_proba(X), position)
 
@@ -312,3 +391,57 @@ class Analysis:
         cases = as_cases(new, self.source, ReadOptions(**reading))
         proba = self.probabilities(cases.answerable)
         return prediction_table(cases, proba, self.decision.sets(proba), self.names)
+
+    # Later
+
+    def check(self, *new: Any, **reading: Any) -> "Check":
+        """Check the decision on later rows, together with any that were saved with it.
+
+        Parameters
+        ----------
+        *new : DataFrame, path or bytes
+            One or more tables as for ``predict``, with the true classes if they are known.
+        **reading
+            How a file is written, and ``target`` if the column of true classes has another name than before.
+
+        Returns
+        -------
+        Check
+            Its ``verdict`` is "holds", "below" or "too few", and its ``table`` has each class's recall.
+        """
+        from ndcore.analysis.checking.batch import read_batch
+        from ndcore.analysis.checking.check import check_batches
+
+        batches = [read_batch(each, self.source, ReadOptions(**reading)) for each in new]
+        return check_batches(self, [*self.checked, *batches])
+
+    def save(
+        self,
+        file: str | os.PathLike[str] | IO[bytes],
+        with_data: bool = True,
+        note: str | None = None,
+        check: "Check | None" = None,
+    ) -> None:
+        """Save the analysis and its trained model as one file, which ``load`` opens.
+
+        Parameters
+        ----------
+        file : path or binary file
+            Where to write. A file that is there stays whole until the new one is.
+        with_data : bool
+            False leaves out the table, its IDs and groups' names, and any checked rows.
+        note : str, optional
+            Words to keep with it, such as why this decision was taken.
+        check : Check, optional
+            A result of ``check``, whose rows later checks then add to.
+        """
+        from ndcore.analysis.saving.file import to_bytes, write_file
+        from ndcore.analysis.saving.leaving_out import without_data
+
+        name_of(self.specification.learner)
+        note, checked = self.note if note is None else str(note), check.batches if check else self.checked
+        content = to_bytes(self, note, checked) if with_data else to_bytes(without_data(self), note, ())
+        if isinstance(file, str | os.PathLike):
+            write_file(Path(file).expanduser(), content)
+        else:
+            file.write(content)

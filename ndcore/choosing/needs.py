@@ -41,7 +41,7 @@ class RecallNeed(Need):
     Examples
     --------
     >>> print(RecallNeed(0.95, protect=["opel"]))
-    The true class must be in the answer at least 95% of the time for each of opel, on average.
+    The true class must be in the answer at least 95% of the time for opel, on average.
     """
 
     recall: float = 0.95
@@ -62,7 +62,8 @@ class RecallNeed(Need):
 
     @property
     def cases(self) -> str:
-        return f" for each of {', '.join(map(str, self.protect))}" if self.protect else ""
+        each = "each of " * (len(self.protect) > 1)
+        return f" for {each}{', '.join(map(str, self.protect))}" if self.protect else ""
 
     @property
     def scope(self) -> str:

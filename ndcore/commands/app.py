@@ -1,13 +1,24 @@
 """Open the dashboard."""
 
 import argparse
+import os
 import runpy
 import sys
 from pathlib import Path
 
+from ndcore.data.reading.errors import OptionError
+
+OPEN_ON = "NDCORE_OPEN"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add(
+        "source",
+        metavar="SOURCE",
+        nargs="?",
+        help="a saved analysis, table or file of probabilities to open on",
+    )
     add("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--address", default="127.0.0.1", help="where to listen (default: 127.0.0.1, this machine alone)")
@@ -16,6 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.source:
+        from ndcore.analysis.upload import open_path
+
+        # A file that cannot be opened at all is refused here. The page asks about any other doubt.
+        if (error := open_path(args.source).error) and not isinstance(error, OptionError):
+            raise error
+        os.environ[OPEN_ON] = str(Path(args.source).expanduser().resolve())
     package = Path(__file__).parents[1]
     # A wheel holds the dashboard inside the package, and a clone beside it.
     folder = package / "dashboard" if (package / "dashboard").is_dir() else package.parent

@@ -1,6 +1,7 @@
 """Print the decision that meets a need, and what to expect from it."""
 
 import argparse
+from pathlib import Path
 
 from ndcore.commands.learning import (
     HELD_OUT,
@@ -11,23 +12,44 @@ from ndcore.commands.learning import (
 )
 from ndcore.commands.source import add_source_arguments, tell
 
+DEFAULT_RECALL = 0.95
+_WAYS = ("beta", "floors", "size", "share", "score", "costs")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
     add_learning_arguments(parser)
-    add_need_arguments(parser, "--recall 0.95")
+    add_need_arguments(parser, f"--recall {DEFAULT_RECALL}, or that of a saved analysis")
+    add = parser.add_argument_group("saving").add_argument
+    add("--save", metavar="FILE", help="save the analysis and its model as this .ndcore file")
+    add("--replace", action="store_true", help="save over another analysis of that name")
+    add("--note", metavar="TEXT", help="words to save with it")
+    add("--no-data", action="store_false", dest="with_data", help="leave the table out of the file")
 
 
 def run(args: argparse.Namespace) -> None:
     from ndcore.analysis.claims import caveats
+    from ndcore.analysis.saving.file import load
+    from ndcore.analysis.saving.leaving_out import what_remains
+    from ndcore.choosing.needs import RecallNeed
     from ndcore.scenes.choose import describe
 
-    if not any(
-        getattr(args, way) is not None
-        for way in ("beta", "floors", "recall", "size", "share", "score", "costs")
-    ):
-        args.recall = 0.95
-    work = start_analysis(args, stated_need(args))
+    about_recall = args.confidence is not None or args.protect or args.guarantee
+    if about_recall and all(getattr(args, way) is None for way in ("recall", *_WAYS)):
+        before = load(args.source).specification.need if str(args.source).endswith(".ndcore") else None
+        args.recall = getattr(before, "recall", DEFAULT_RECALL)
+    if not args.save and (args.note is not None or not args.with_data):
+        raise ValueError("--note and --no-data go with --save.")
+    if args.save and (Path(args.save).is_dir() or Path(args.save).suffix != ".ndcore"):
+        raise ValueError(f"--save takes the name of a file that ends in .ndcore, not {args.save!r}.")
+    revising = args.save and args.with_data and Path(args.save).resolve() == Path(args.source).resolve()
+    if args.save and Path(args.save).exists() and not (args.replace or revising):
+        raise ValueError(f"{args.save} exists, and what it holds would be lost. Add --replace, or rename it.")
+    work = start_analysis(args, stated_need(args), default=RecallNeed(DEFAULT_RECALL))
     description = describe(work)
     tell(caveats(work, HELD_OUT))
+    if args.save:
+        tell([] if args.with_data else ["Without the table, the file still holds:", *what_remains(work)])
+        work.save(args.save, args.with_data, args.note)
+        tell([f"Saved {args.save}."])
     print(description)

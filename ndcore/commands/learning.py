@@ -1,10 +1,11 @@
 """The flags that say what to train and what is needed, and the analysis that they ask for."""
 
 import argparse
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ndcore.commands.progress import Progress
-from ndcore.commands.source import load_source, split_items, split_pairs, tell
+from ndcore.commands.source import load_saved, load_source, split_items, split_pairs, tell
 from ndcore.learners.registry import LEARNERS
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from ndcore.choosing.needs import Need
 
 HELD_OUT = "with --held-out"
+_TRAINING = ("learner", "folds", "repeats", "sample")
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +34,13 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--sample", type=int, metavar="ROWS", help="train on a random sample of about this many rows")
     add("--merge", type=split_items, action="append", metavar="CLASS,...", help="make one class of these")
-    add("--intervals", action="store_true", dest="ordinal", help="answer with intervals of ordered classes")
+    add(
+        "--intervals",
+        action="store_const",
+        const=True,
+        dest="ordinal",
+        help="answer with intervals of ordered classes",
+    )
     add("--floors", type=split_pairs, metavar="CLASS=B,...", help="a least β for each of these classes")
     unseen = "confirm that one model gave SOURCE's probabilities, and never saw its rows"
     add("--held-out", action="store_const", const="unseen", help=unseen)
@@ -61,7 +69,8 @@ def add_need_arguments(parser: argparse.ArgumentParser, default: str) -> None:
     )
     add(
         "--guarantee",
-        action="store_true",
+        action="store_const",
+        const=True,
         help="keep a quarter of the rows aside, to make the recall a promise",
     )
     add("--rule", metavar="NAME", help="the rule that makes the sets (default: fbeta)")
@@ -89,20 +98,32 @@ def stated_need(args: argparse.Namespace) -> "Need | None":
     return None if args.score is None else needs.ScoreNeed(args.score)
 
 
-def start_analysis(args: argparse.Namespace, need: "Need | None" = None, tests: bool = True) -> "Analysis":
+def start_analysis(
+    args: argparse.Namespace, need: "Need | None" = None, default: "Need | None" = None, tests: bool = True
+) -> "Analysis":
     """The analysis that the flags ask for, with nothing trained yet.
 
-    It says so if the training will take minutes: that of the held-out ``tests``, or else of one model.
+    A saved one stays as it is but for the flags. Any other takes the ``default`` need if they set none and no
+    β. It says so if the training will take minutes: that of the held-out ``tests``, or else of one model.
     """
     from ndcore.analysis.specification import Specification
     from ndcore.analysis.work import Analysis
 
     flags: dict[str, Any] = {name: getattr(args, name, None) for name in vars(Specification())}
     given = {name: value for name, value in flags.items() if value is not None}
-    spec = Specification(**given, need=need)
-    work = Analysis(load_source(args), spec, progress=Progress())
-    if spec.ordinal and not work.source.ordered:
+    if saved := load_saved(args):
+        if not saved.trains and (fixed := [name for name in _TRAINING if name in given]):
+            raise ValueError(f"This analysis has no table to train on, so it takes no --{fixed[0]}.")
+        work = replace(saved.revised(**given, **({"need": need} if need else {})), progress=Progress())
+    else:
+        spec = Specification(**given, need=need or (None if given.keys() & {"beta", "floors"} else default))
+        work = Analysis(load_source(args), spec, progress=Progress())
+    if work.specification.ordinal and not work.source.ordered:
         raise ValueError("Intervals need ordered classes. Give them from lowest to highest with --order.")
-    if work.trains and (minutes := work.seconds(work.testing.fits if tests else 1) / 60) > 3:
+    if (
+        work.trains
+        and not work.stored_training
+        and (minutes := work.seconds(work.testing.fits if tests else 1) / 60) > 3
+    ):
         tell([f"This takes roughly {minutes:,.0f} minutes on one core. Try --sample, or another --learner."])
     return work

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
     add_new_arguments(parser)
     add_learning_arguments(parser)
-    add_need_arguments(parser, "--beta 1")
+    add_need_arguments(parser, "--beta 1, or that of a saved analysis")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -27,5 +27,6 @@ def run(args: argparse.Namespace) -> None:
     need = stated_need(args)
     work = start_analysis(args, need, tests=need is not None)
     new = load_new(args, work.source)
-    tell(filter(None, [say_in_use(work), work.obstacle, *(caveats(work, HELD_OUT) if need else ())]))
+    tested = need or work.stored
+    tell(filter(None, [say_in_use(work), work.obstacle, *(caveats(work, HELD_OUT) if tested else ())]))
     sys.stdout.write(to_csv(work.predict(new)))

@@ -16,6 +16,7 @@ from ndcore.data.reading.options import KINDS, SCALES, TABLE_OPTIONS, ReadOption
 
 if TYPE_CHECKING:
     from ndcore.analysis.source import Source
+    from ndcore.analysis.work import Analysis
     from ndcore.data.dataset import Dataset
     from ndcore.data.reading.new_rows import NewRows
     from ndcore.posteriors.reading import FilePosteriors
@@ -25,7 +26,9 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon"
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     """Add SOURCE and the flags that say how to read it."""
-    parser.add_argument("source", metavar="SOURCE", help="a file of data or probabilities, or a bundled name")
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a table, probabilities, a saved analysis or a bundled name"
+    )
     add_reading_arguments(parser)
 
 
@@ -47,7 +50,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kinds", metavar="COL=KIND,...", type=split_pairs, help=f"a column's kind: {', '.join(KINDS)}")
     add("--merge-case", action=switch, help="whether labels that differ only by letter case are one class")
     add("--na-is-class", action=switch, help="whether the label NA is a class, or means no label")
-    _add_table_flags(add, "--")
+    add_table_flags(add, "--")
     add("--probabilities", action=switch, help="whether the file holds your own model's probabilities")
     add(
         "--match", metavar="COL=CLASS,...", type=split_pairs, help="the class of each column of probabilities"
@@ -59,10 +62,10 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 def add_new_arguments(parser: argparse.ArgumentParser) -> None:
     """Add NEW, a file of rows to predict for, and the flags that say how to read it."""
     parser.add_argument("new", metavar="NEW", help="a file of new rows, with the columns of SOURCE")
-    _add_table_flags(parser.add_argument_group("reading NEW").add_argument, "--new-")
+    add_table_flags(parser.add_argument_group("reading NEW").add_argument, "--new-")
 
 
-def _add_table_flags(add: Any, start: str) -> None:
+def add_table_flags(add: Any, start: str) -> None:
     add(f"{start}separator", metavar="CHAR", type=_separator, help="a character, or tab or space")
     add(f"{start}decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
     percent = "whether a plain 25 among percentages means 25%%"
@@ -81,7 +84,7 @@ def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
     from ndcore.data.reading.identifiers import IN_FILE_ORDER
     from ndcore.data.reading.table import read_table
 
-    with _naming_flags("--"):
+    with naming_flags("--"):
         options = ReadOptions(**{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
         path, source = Path(args.source).expanduser(), None
         if args.source in CATALOG and not path.is_file():
@@ -98,11 +101,35 @@ def load_source(args: argparse.Namespace) -> "Dataset | FilePosteriors":
     return read
 
 
+def load_saved(args: argparse.Namespace) -> "Analysis | None":
+    """SOURCE if it is a saved analysis, which takes no flags for reading."""
+    from ndcore.analysis.account import say_reading
+    from ndcore.analysis.saving.archive import is_saved
+    from ndcore.analysis.saving.file import load
+
+    if not (path := Path(args.source).expanduser()).is_file():
+        return None
+    with path.open("rb") as file:
+        if not is_saved(file.read(100)) and path.suffix != ".ndcore":
+            return None
+    if given := [f.name for f in fields(ReadOptions) if getattr(args, f.name) is not None]:
+        raise ValueError(f"A saved analysis is read already, so it takes no --{given[0].replace('_', '-')}.")
+    work = load(path)
+    tell(
+        [
+            f"Opened the saved analysis of {work.title}.",
+            *say_reading(work.source),
+            *[f"Its note: {work.note}"] * bool(work.note),
+        ]
+    )
+    return work
+
+
 def load_new(args: argparse.Namespace, source: "Source") -> "NewRows":
     """Read NEW in the way that SOURCE was read. With probabilities, ``X`` has one column a class."""
     from ndcore.analysis.new_cases import read_cases
 
-    with _naming_flags("--new-"):
+    with naming_flags("--new-"):
         options = ReadOptions(**{name: getattr(args, f"new_{name}") for name in TABLE_OPTIONS})
         new = read_cases(args.new, source, options)
     tell(f"New rows: {message}" for message in [f"Read {counted(len(new.X), 'row')}.", *new.messages()])
@@ -134,7 +161,7 @@ def tell(messages: Iterable[str]) -> None:
 
 
 @contextmanager
-def _naming_flags(start: str) -> Iterator[None]:
+def naming_flags(start: str) -> Iterator[None]:
     try:
         yield
     except OptionError as error:

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     from joblib import parallel_config
 
     from ndcore.data.catalog import CATALOG
-    from ndcore.study.checkpoints import write_atomically
+    from ndcore.data.writing import write_atomically
     from ndcore.study.markdown import as_markdown
     from ndcore.study.results import PAPER_LEARNERS
     from ndcore.study.runner import on_cluster, run_study

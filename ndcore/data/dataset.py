@@ -1,12 +1,15 @@
 """A table to learn from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ndcore.arrays import Ints
 from ndcore.data.labels import encode_labels, is_ordered
+from ndcore.data.order import as_frame
+from ndcore.data.profile import Profile, profile_of
 
 if TYPE_CHECKING:
     from ndcore.data.reading.report import Report
@@ -54,3 +57,19 @@ class Dataset:
     def ordered(self) -> bool:
         """Whether the classes have an order, so that intervals make sense."""
         return is_ordered(self.y)
+
+    @cached_property
+    def profile(self) -> Profile:
+        """What the columns are like, to compare new rows with."""
+        return profile_of(as_frame(self.X))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outline(Dataset):
+    """A table without its rows: the columns, their types and how they were read, and the profile ``kept``."""
+
+    kept: Profile
+
+    @property
+    def profile(self) -> Profile:
+        return self.kept

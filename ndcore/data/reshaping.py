@@ -76,15 +76,23 @@ def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
     >>> sample_rows(load_dataset("iris"), 30).X.shape
     (30, 4)
     """
+    return data if (rows := sampled_rows(data, size, seed)) is None else take_dataset_rows(data, rows)
+
+
+def sampled_rows(data: Dataset, size: int, seed: int) -> Ints | None:
+    """The positions of the rows that ``sample_rows`` takes, or None if that is all of them."""
     if size < 1 or seed < 0:
         raise ValueError(f"A sample's size must be 1 or more and its seed 0 or more, not {size} and {seed}.")
     if size >= len(data.y):
-        return data
+        return None
     codes = encode_labels(data.y)[1]
     wanted = np.maximum(np.round(np.bincount(codes) * size / len(codes)), 2)
     order = np.random.default_rng(seed).permutation(content_order(data.X, data.y, data.groups))
     rank = rank_in_class(codes[order])
-    rows = np.sort(order[rank < wanted[codes[order]]])
+    return np.sort(order[rank < wanted[codes[order]]])
+
+
+def take_dataset_rows(data: Dataset, rows: Ints) -> Dataset:
     return replace(
         data,
         X=data.X.iloc[rows],

@@ -1,21 +1,34 @@
 """A record of the decision: one HTML file that opens offline."""
 
+from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
 from importlib.resources import files
 from platform import python_version
 
-import numpy as np
-
 import ndcore
 from ndcore.analysis.account import say_reading
-from ndcore.analysis.claims import caveats, limits_of_claim, say_method, say_model
+from ndcore.analysis.checking.check import Check
+from ndcore.analysis.checking.words import LIMITS, check_tables, say_drift, say_recalls, say_verdict
+from ndcore.analysis.claims import (
+    caveats,
+    limits_of_claim,
+    say_claim,
+    say_method,
+    say_model,
+    say_outcome,
+    say_provenance,
+)
 from ndcore.analysis.work import Analysis
+from ndcore.data.reading.errors import listing
 from ndcore.export.script import write_script
-from ndcore.plots.stops import stops_of
+from ndcore.plots.chart import to_json
+from ndcore.plots.matrix import answer_matrix
 from ndcore.plots.theme import CONFIG
-from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_details
+from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_details, trade_table
 from ndcore.scenes.explore import explore_scene
+from ndcore.scenes.scene import Scene
+from ndcore.scoring.together import answered_together
 
 
 def _facts(work: Analysis) -> dict[str, str]:
@@ -27,39 +40,69 @@ def _facts(work: Analysis) -> dict[str, str]:
         "Rows": f"{len(data.y) if work.trains else post.n_rows:,}" + " (a sample)" * work.sampled,
         "Tested rows by class": ", ".join(f"{name} ({count:,})" for name, count in counts),
         "Model": say_model(work),
-        "Tested by": say_method(work) + f", seed {work.specification.seed}" * work.trains,
+        "Tested by": say_method(work) + f", seed {work.specification.seed}" * work.has_model,
         "Answers": "intervals of ordered classes" if work.decision.ordinal else "sets of classes",
         "Versions": ", ".join([f"ndcore {ndcore.__version__}", f"Python {python_version()}", *versions]),
     }
 
 
-def write_report(work: Analysis) -> str:
+def _question(work: Analysis) -> str:
+    classes = f"{len(work.names):,} classes" if len(work.names) > 6 else "these classes"
+    return f"Which of {classes} does a case belong to: {listing(work.names, 6)}?"
+
+
+def write_report(work: Analysis, check: Check | None = None) -> str:
+    """The report. Its check is that of the rows saved with the analysis, unless one is given."""
     from jinja2 import Environment  # Only a download needs the template engine.
 
     post, decision, choice = work.post, work.decision, work.choice
-    stop, explore = int(np.searchsorted(stops_of(decision), decision.value)), explore_scene(post, decision)
+    check = check or (work.check() if work.checked else None)
+    explore = explore_scene(post, decision)
+    matrix = replace(answer_matrix(answered_together(post, work.sets), post.names), clicks=None)
+    matrix.figure["data"][0]["hovertemplate"] = "%{customdata:.1%} of this class<extra></extra>"
     charts = [choice_scene(post, decision, choice).charts[0], *explore.charts]
-    template = (files("ndcore.export") / "report.html").read_text(encoding="utf-8")
+    scenes = {"matrix": Scene([matrix]), "charts": replace(explore, charts=charts)}
+
+    def text(package: str, *path: str) -> str:
+        return files(package).joinpath(*path).read_text(encoding="utf-8")
+
     return (
         Environment(autoescape=True)
-        .from_string(template)
+        .from_string(text("ndcore.export", "report.html"))
         .render(
-            title=work.origin.title if work.origin else getattr(work.source, "name", "your probabilities"),
+            title=work.title,
             today=date.today().isoformat(),
+            question=_question(work),
             need=work.specification.need,
+            outcome=say_outcome(work),
+            trade=trade_table(work),
+            note=work.note,
+            claim=say_claim(work),
+            caveats=caveats(work, "and make the report again"),
             decision=decision,
-            choice=filter(None, [say_choice(choice, post), say_details(choice, post), choice.obstacle])
+            provenance=say_provenance(work),
+            reading=say_reading(work.source, most=100),
+            classes=class_table(work),
+            choice=[*filter(None, [say_choice(choice, post), say_details(choice, post), choice.obstacle])]
             if choice
             else (),
-            classes=class_table(work).to_dict("records"),
-            headline=explore.sentences[stop],
-            readouts=[(readout, readout.values[stop]) for readout in explore.readouts],
+            limits=limits_of_claim(work)[1:],
+            verdict=check and say_verdict(check),
+            recalls=say_recalls(check) if check else (),
+            checked=[*say_recalls(check), *say_drift(check), *check.notes, LIMITS] if check else (),
+            check_tables=check_tables(check) if check else {},
             facts=_facts(work),
-            reading=say_reading(work.source, most=100),
-            limits=[*caveats(work, "and make the report again"), *limits_of_claim(work)],
             script=write_script(work),
-            figures=[chart.at(stop) for chart in charts],
-            config=CONFIG,
-            plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
+            scenes={name: to_json(scene) for name, scene in scenes.items()},
+            shown={
+                "note": "",
+                "scale": 1,
+                "config": {**CONFIG, "responsive": False},
+                "beta": repr(decision.beta),
+                "alone": True,
+            },
+            live_style=text("ndcore.scenes", "live.css"),
+            live_script=text("ndcore.scenes", "live.js"),
+            plotly=text("plotly", "package_data", "plotly.min.js"),
         )
     )

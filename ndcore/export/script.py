@@ -42,6 +42,19 @@ def write_script(work: Analysis) -> str:
     """The program. Users' text appears in it only inside string literals."""
     origin, spec = work.origin, work.specification
     lines = ["import ndcore as nd", ""]
+    ending = _PRINTING + _INTERVALS * bool(spec.need) + "\n# To answer new cases: work.predict('new.csv')\n"
+    if origin and work.stored:
+        saved = vars(work.stored.specification)
+        changes = [f"{name}={_literal(value)}" for name, value in vars(spec).items() if value != saved[name]]
+        revised = f".revised({', '.join(changes)})" * bool(changes)
+        return "\n".join(
+            [
+                *lines,
+                "# Run this in the folder that holds your file.",
+                f"work = nd.load({origin.name!r}){revised}",
+                ending,
+            ]
+        )
     if origin is None:
         lines.append("data = ...  # Your Dataset or Posteriors")
     else:
@@ -55,6 +68,4 @@ def write_script(work: Analysis) -> str:
         if (value := getattr(spec, field.name)) != field.default or (work.trains and field.name in _TRAINING)
     }
     lines += ["work = nd.analyse(", *(f"    {word}," for word in ["data", *_keywords(asked)]), ")"]
-    return "\n".join([*lines, _PRINTING + _INTERVALS * bool(spec.need)]) + (
-        "\n# To answer new cases: work.predict('new.csv')\n"
-    )
+    return "\n".join([*lines, ending])

@@ -7,7 +7,7 @@ from ndcore.analysis.claims import say_in_use, say_provenance
 from ndcore.analysis.work import Analysis
 from ndcore.arrays import Ints
 from ndcore.choosing.choice import Choice
-from ndcore.choosing.needs import ScoreNeed, TwoCostNeed
+from ndcore.choosing.needs import RecallNeed, ScoreNeed, TwoCostNeed
 from ndcore.data.reading.errors import counted
 from ndcore.plots.curves import class_recall
 from ndcore.plots.stops import SLIDER, stops_of
@@ -26,38 +26,39 @@ def _with_range(decision: Decision, choice: Choice | None, column: int) -> str:
     if choice is None:
         return beta
     low, high = (format_beta(float(f"{end[column]:.3g}")) for end in (choice.low, choice.high))
-    return beta + f" (with other rows, {low} to {high})" * (low != high)
+    span = f"{low} or far more" if choice.high[column] > 100 else f"{low} to {high}"
+    return beta + f" (with other rows, {span})" * bool(low != high and choice.low[column] <= 100)
 
 
 def say_choice(choice: Choice, post: Posteriors) -> str:
-    """What the need comes to, and what to expect from it."""
+    """What to expect from the need, and then the setting that it comes to."""
     decision, recall, size = choice.decision, choice.recall, choice.size
     if choice.obstacle:
-        opening = f"This need cannot be met, except with {decision}."
+        setting = f"This need cannot be met, except with {decision}."
     elif decision.band:
-        opening = f"No β expresses these costs, so answers use {decision}."
+        setting = f"No β expresses these costs, so answers use {decision}."
     elif not decision.rule.takes_beta:
-        opening = f"This takes {decision}."
+        setting = f"This takes {decision}."
     elif not np.any(decision.values):
-        opening = "Single answers already suffice: β = 0."
+        setting = "Single answers already suffice: β = 0."
     elif decision.floors:
         raised = np.flatnonzero(decision.floors)
-        own = [f"“{post.names[c]}” {_with_range(decision, choice, c)}" for c in raised[:3].tolist()]
-        opening = f"This takes a β for each class: {', '.join(own)}{', …' if len(raised) > 3 else '.'}"
+        own = [f"“{post.names[c]}” {_with_range(decision, None, c)}" for c in raised[:3].tolist()]
+        setting = f"This takes a β for each class: {', '.join(own)}{', …' if len(raised) > 3 else '.'}"
     else:
-        opening = f"This takes β = {_with_range(decision, choice, 0)}."
+        setting = f"This takes β = {_with_range(decision, choice, 0)}."
     return (
-        f"{opening} Expect the true class in {percent(recall.value)} of answers ({percent(recall.low)} to "
+        f"Expect the true class in {percent(recall.value)} of answers ({percent(recall.low)} to "
         f"{percent(recall.high)}), against {percent(post.accuracy)} with single answers, and "
-        f"{size.value:.2f} classes an answer ({size.low:.2f} to {size.high:.2f})."
+        f"{size.value:.2f} classes an answer ({size.low:.2f} to {size.high:.2f}). {setting}"
     )
 
 
 def say_offer(choice: Choice) -> str:
     """What a need that is not in force would come to."""
     return (
-        f"Your need would take {choice.decision}, with the true class in {percent(choice.recall.value)} of "
-        f"answers and {choice.size.value:.2f} classes an answer."
+        f"Your need would put the true class in {percent(choice.recall.value)} of answers, with "
+        f"{choice.size.value:.2f} classes an answer. That takes {choice.decision}."
     )
 
 
@@ -101,6 +102,24 @@ def class_table(work: Analysis) -> pd.DataFrame:
     if decision.floors:
         columns["β"] = [_with_range(decision, work.choice, c) for c in order]
     return pd.DataFrame(columns)
+
+
+def trade_table(work: Analysis) -> pd.DataFrame:
+    """What the decision buys and costs against single answers, on the held-out rows."""
+    post, scores = work.post, work.scores
+    several = float(np.mean(work.sets.sum(axis=1) > 1))
+    lines = [
+        ("The true class is in the answer", percent(post.accuracy), percent(scores["recall"])),
+        ("The true class is missed", percent(1 - post.accuracy), percent(1 - scores["recall"])),
+        ("The answer names several classes", percent(0), percent(several)),
+        ("Classes to follow up, for each case", "1.00", f"{scores['size']:.2f}"),
+    ]
+    need = work.specification.need
+    for name in need.protect[:3] if isinstance(need, RecallNeed) else ():
+        if (own := post.y == (column := post.names.index(str(name)))).any():
+            single = np.mean(post.proba[own].argmax(axis=1) == column)
+            lines.insert(1, (f"“{name}” is found", percent(single), percent(work.sets[own, column].mean())))
+    return pd.DataFrame(lines, columns=["What it buys and costs", "Single answers", "This decision"])
 
 
 def describe(work: Analysis) -> str:

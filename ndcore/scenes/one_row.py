@@ -82,7 +82,7 @@ def row_scene(p: Floats, names: list[str], decision: Decision, live: bool = Fals
     mass, sets = answers @ p, answers[sizes - 1]
     losses = np.array([expected_losses(mass, beta) for beta in stops])
     charts = [probability_chart(p, names, sets, decision.ordinal), _loss_chart(losses, sizes.tolist())]
-    floors = ", with your floors," * bool(decision.floors)
+    floors = ", raised for some classes," * bool(decision.floors)
     sentences = [
         f"At β = {format_beta(beta)}{floors} the answer is “{say_set(members, names, most=MOST)}”. "
         f"By these probabilities it holds the true class {percent(mass[size - 1])} of the time."

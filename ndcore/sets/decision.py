@@ -39,7 +39,7 @@ class Decision:
     --------
     >>> decision = Decision(0.5, floors=(0, 3), classes=["well", "ill"])
     >>> print(decision, decision.sets([[0.8, 0.2]]))
-    β = 0.5, raised to 3 for ill [[ True  True]]
+    β = 3 for ill, and 0.5 for the other classes [[ True  True]]
     """
 
     rule: Rule
@@ -77,8 +77,14 @@ class Decision:
             return f"{self.rule.say(self.value)} on the probability of {names[1]}"
         floors = zip(names, self.floors or (), strict=False)
         raised = [f"{format_beta(floor)} for {name}" for name, floor in floors if floor > self.value]
-        listed = f", raised to {', '.join(raised[:8])}{', …' * (len(raised) > 8)}" if raised else ""
-        return self.rule.say(self.value) + listed + f" ({self.rule.title})" * (not self.rule.takes_beta)
+        if not raised:
+            return self.rule.say(self.value) + f" ({self.rule.title})" * (not self.rule.takes_beta)
+        own = f"β = {', '.join(raised[:8])}{', …' * (len(raised) > 8)}"
+        return (
+            own
+            if len(raised) == len(names)
+            else f"{own}, and {format_beta(self.value)} for the other classes"
+        )
 
     @property
     def beta(self) -> float:

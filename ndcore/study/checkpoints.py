@@ -2,18 +2,17 @@
 
 import hashlib
 import json
-import os
 import platform
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import pandas as pd
 
 import ndcore
 from ndcore.arrays import Ints
+from ndcore.data.writing import write_atomically
 from ndcore.study.results import FORMAT
 
 _PACKAGES = {name: name for name in ("numpy", "scipy", "pandas")} | {"scikit-learn": "sklearn"}
@@ -47,23 +46,6 @@ def software() -> dict[str, str]:
     paths = {path.relative_to(package).parts: path for path in package.rglob("*.py")}
     source = [paths[name].read_text(encoding="utf-8") for name in sorted(paths) if name[0] not in _VIEWS]
     return versions() | {"ndcore's code": digest(source)[:12]}
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """Leave either the old file or the whole new one, whenever the process stops."""
-    partial = path.with_name(f".{path.name}.{uuid4().hex}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise ValueError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
-    finally:
-        if os.path.lexists(partial):
-            partial.unlink()
 
 
 def save_fold(folder: Path, key: str, fold: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ import streamlit as st
 from ndcore.scenes.scene import SCORES
 from pages.ui.jobs.waiting import Unready
 
-Tone = Literal["lead", "plain", "small", "info", "warning", "error"]
+Tone = Literal["lead", "plain", "small", "good", "info", "warning", "error"]
 _MEANINGS = dict(SCORES.values())
 
 

@@ -66,6 +66,34 @@ def test_a_closed_tab_frees_its_work(visitor, server):
     wait_for(lambda: jobs(server, "stopped", 2) == 1 and not busiest.is_running())
 
 
+def test_a_dropped_connection_does_not_restart_training(new_visitor, server):
+    visitor = new_visitor()
+    visitor.page.add_init_script(
+        "WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this; } }"
+    )
+    start_long_job(visitor, 3)
+    visitor.context.set_offline(True)
+    visitor.page.evaluate("socket.close()")
+    visitor.page.wait_for_timeout(1500)
+    visitor.context.set_offline(False)
+    visitor.page.wait_for_function("socket.readyState === 1")
+    visitor.page.wait_for_timeout(1500)
+    assert (jobs(server, "started", 3), jobs(server, "stopped", 3)) == (1, 0)
+    visitor.page.get_by_role("button", name="Cancel").click()
+    wait_for(lambda: jobs(server, "stopped", 3) == 1)
+
+
+def test_after_a_worker_dies_one_can_try_again(new_visitor):
+    with serve() as own:
+        visitor = new_visitor(own.url)
+        start_long_job(visitor, 4)
+        visitor.page.wait_for_timeout(1500)
+        max(psutil.Process(own.pid).children(), key=lambda worker: worker.cpu_percent(0.3)).kill()
+        visitor.page.get_by_role("button", name="Try again").click()
+        wait_for(lambda: jobs(own, "started", 4) == 2)
+        visitor.page.close()
+
+
 def test_only_this_machine_can_connect(server):
     listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]

@@ -10,6 +10,7 @@ PATHS = [
     "/regions",
     "/choose",
     "/predict",
+    "/check",
     "/compare?learners=logistic,nb",
     "/paper",
     "/lessons",

@@ -189,7 +189,7 @@ def test_from_an_upload_to_a_report_the_numbers_agree(visitor, tmp_path):
     visitor.use(csv)
     visitor.go("Choose β")
     visitor.enter("The true class is in the answer (%)", 90)
-    visitor.sees(f"This takes β = {beta:.4g} ")
+    visitor.sees(f"This takes β = {beta:.4g}")
     claim = visitor.page.locator(".nd-lead").inner_text()
     visitor.shows_scores(expected)
     visitor.go("Explore")
@@ -206,7 +206,7 @@ def test_from_an_upload_to_a_report_the_numbers_agree(visitor, tmp_path):
     assert answers.id.tolist() == new.id.tolist()
     np.testing.assert_array_equal(answers.filter(like="in("), model.predict_set(new[["width", "height"]]))
 
-    visitor.tap("Download a record of the decision")
+    visitor.tap("Save the analysis, or download a record of the decision")
     (tmp_path / "mine.csv").write_text(csv)
     (tmp_path / "reproduce.py").write_bytes(visitor.download("Python script"))
     printed = subprocess.check_output([sys.executable, "reproduce.py"], cwd=tmp_path, text=True)

@@ -57,7 +57,7 @@ def test_sweep_takes_probabilities_and_any_betas(run):
         (
             "--recall 0.9 --protect opel --guarantee",
             nd.CalibratedSetClassifier(protect=("opel",)),
-            "for each of opel",
+            "for opel",
         ),
         ("--recall 0.997 --guarantee", nd.CalibratedSetClassifier(recall=0.997), "too small"),
     ],

@@ -15,6 +15,8 @@ from pages.ui.charts import live
 from pages.ui.jobs import waiting
 from pages.ui.jobs.pool import Job
 from pages.ui.panels import downloads
+from pages.ui.state.desk import Desk
+from pages.ui.state.saved import settings_of
 from pages.ui.state.settings import UPLOAD, Settings
 
 
@@ -34,11 +36,15 @@ class Tab:
         address = urlsplit(link)
         self.app = AppTest.from_function(one_page, default_timeout=120)
         self.app.query_params.update(parse_qsl(address.query))
+        self.app.session_state.pages = dict.fromkeys(app.PAGES)
+        self.app.session_state.desk = self.desk = Desk()
         if upload is not None:
             read = Upload(File("mine.csv", upload, str(hash(upload))), held_out=held_out).read(**reading)
-            self.app.session_state.upload = read
-            self.app.session_state.settings = Settings(UPLOAD)
-            self.app.session_state.settings.read(dict(parse_qsl(address.query)))
+            self.desk.upload, self.desk.settings = (
+                read,
+                settings_of(read.saved) if read.saved else Settings(UPLOAD),
+            )
+            self.desk.settings.read(dict(parse_qsl(address.query)))
         return self.go(address.path.strip("/") or "explore")
 
     def go(self, page, **state):
@@ -71,7 +77,7 @@ class Tab:
 
     @property
     def query(self):
-        return self.app.session_state.settings.query()
+        return self.desk.settings.query()
 
     def shown(self, name):
         """A live chart's sentence and figures, at the stop where its slider stands."""
@@ -108,6 +114,7 @@ def tab(monkeypatch):
 
     real_show = app._show
     monkeypatch.setattr(app, "_show", show)
+    monkeypatch.setattr(st, "page_link", lambda *_, **__: None)
     monkeypatch.setattr(waiting.POOL, "watch", watch)
     monkeypatch.setattr(live, "component", lambda name: draw if name == "live" else lambda **_: None)
     monkeypatch.setattr(downloads, "_button", offer)

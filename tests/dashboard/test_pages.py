@@ -28,14 +28,14 @@ def test_choose_opens_with_its_need_in_force_and_predict_uses_it(tab):
 def test_choose_keeps_a_beta_that_was_set_and_offers_the_need(tab, link):
     before = tab.open(f"/?{link}").shown("explore")["recall"]
     assert tab.go("choose").shown("choice")["recall"] == before
-    assert "as you set it. Your need would take β = " in tab.text
+    assert "as you set it. Your need would put the true class in " in tab.text
     assert tab.press("Use this β").shown("choice")["recall"] == "95.2%"
     assert tab.query == {"dataset": "vehicle", "follow": "1"}
 
 
 def test_moving_the_slider_ends_the_need_and_its_guarantee_but_keeps_the_floors(tab):
     tab.open("/choose?protect=1&guarantee=1")
-    assert "is a promise for each of opel" in tab.text
+    assert "is a promise for opel" in tab.text
     tab.move_slider(2)
     assert tab.query.keys() == {"dataset", "beta", "floors", "protect", "guarantee"}
     assert "Answers use β = 2" in tab.go("predict").text
@@ -44,13 +44,13 @@ def test_moving_the_slider_ends_the_need_and_its_guarantee_but_keeps_the_floors(
 
 
 def test_a_need_stays_with_its_data_and_outlives_a_change_of_data(tab):
-    assert "for each of opel" in tab.open("/choose?protect=1").go("bands").text
-    tab.app.session_state.settings.choose_data("yeast")
+    assert "for opel" in tab.open("/choose?protect=1").go("bands").text
+    tab.desk.settings.choose_data("yeast")
     assert tab.go("explore").shown("explore")["recall"] == "95.1%"
 
 
 def test_a_claim_says_which_cases_it_is_for(tab):
-    assert "95% recall for each of opel is an estimate" in tab.open("/predict?follow=1&protect=1").text
+    assert "95% recall for opel is an estimate" in tab.open("/predict?follow=1&protect=1").text
     assert "only for groups that are already" in tab.open("/choose?dataset=vowel&guarantee=1&grouped=0").text
     assert "needs 19 groups" in tab.open("/choose?dataset=vowel&guarantee=1").text
     assert "4.00 classes an answer (4.00 to 4.00)" in tab.open("/choose?recall=100").text
@@ -120,7 +120,8 @@ def test_files_with_other_rows_get_no_verdict(tab):
     sure = nd.read_posteriors(whole).proba.max(axis=1) > 0.8
     some = b"".join([lines[0], *np.array(lines[1:], dtype=object)[sure]])
     rival = Upload(File("some.csv", some, "some")).read(probabilities=True)
-    tab.open("/", upload=whole).go("compare", rivals=[rival])
+    tab.open("/", upload=whole).desk.rivals.append(rival)
+    tab.go("compare")
     assert "there is no verdict" in tab.text
     assert "beyond the noise" not in tab.text
 
@@ -128,7 +129,7 @@ def test_files_with_other_rows_get_no_verdict(tab):
 def test_compare_gives_each_learner_the_need_and_the_chosen_one_its_usual_figures(tab):
     figures = tab.open("/choose?learners=logistic,nb").shown("choice")
     for recalibrated in (False, True):
-        tab.app.session_state.settings.recalibrate = recalibrated
+        tab.desk.settings.recalibrate = recalibrated
         lines = re.findall(r"<td>β = [^<]*</td><td>([^<]*)</td><td>([^<]*)</td>", tab.go("compare").text)
         assert [recall for recall, _ in lines] == ["95.2%", "95.2%"]
         assert recalibrated or lines[0][1] == figures["size"]

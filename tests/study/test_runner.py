@@ -9,9 +9,9 @@ import pytest
 
 import ndcore as nd
 from ndcore.commands import study
+from ndcore.data.writing import write_atomically
 from ndcore.posteriors.cross_validation import Cancelled
 from ndcore.study import runner
-from ndcore.study.checkpoints import write_atomically
 from ndcore.study.protocol import score_fold
 from ndcore.study.results import Results, stored_results
 from ndcore.study.runner import recompute, run_study

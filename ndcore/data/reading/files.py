@@ -78,6 +78,10 @@ def _unzip(raw: bytes, inner: bool = False) -> bytes:
         names = archive.namelist()
         if not {"xl/workbook.xml", "content.xml"}.isdisjoint(names):
             return raw
+        if "analysis.json" in names:
+            raise ValueError(
+                "The file is a saved analysis, not a table. Open it on the Data page, or with nd.load."
+            )
         # macOS and Windows add hidden files of their own.
         names = [name for name in names if name[-1] != "/" and not Path(name).name.startswith(".")]
         if len(names) != 1 or inner:

@@ -64,22 +64,28 @@ def _cells(column: pd.Series, spell_booleans: bool) -> Cells:
         return pa.array(column.map(str, na_action="ignore"), pa.string(), from_pandas=True)
 
 
-def read_parquet(raw: bytes) -> Grid:
+def load_parquet(raw: bytes) -> pa.Table:
+    """The table, provided that it stays within the limits once it is unpacked."""
     import pyarrow.parquet as pq
 
+    metadata = pq.read_metadata(pa.BufferReader(raw))
+    limits.check_shape(metadata.num_rows, metadata.num_columns)
+    groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
+    limits.check_unpacked(sum(group.total_byte_size for group in groups))
+    # Arrow ends the process if it is asked about a damaged chunk, so it is asked only where rows do not tell.
+    lists = [j for j in range(metadata.num_columns) if metadata.schema.column(j).max_repetition_level]
+    cells = sum(group.num_rows for group in groups) * metadata.num_columns
+    limits.check_unpacked(8 * max(cells, sum(group.column(j).num_values for group in groups for j in lists)))
+    # Repeated text stays packed until its full size is known.
+    paths = [metadata.schema.column(j).path for j in range(metadata.num_columns)]
+    packed = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=paths).read()
+    limits.check_unpacked(sum(map(_unpacked_size, packed.columns)))
+    return packed.cast(metadata.schema.to_arrow_schema())
+
+
+def read_parquet(raw: bytes) -> Grid:
     with damaged("Parquet file", pa.ArrowException, OSError, KeyError, TypeError):
-        metadata = pq.read_metadata(pa.BufferReader(raw))
-        limits.check_shape(metadata.num_rows, metadata.num_columns)
-        groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
-        limits.check_unpacked(sum(group.total_byte_size for group in groups))
-        limits.check_unpacked(
-            8 * sum(group.column(j).num_values for group in groups for j in range(group.num_columns))
-        )
-        # Repeated text stays packed until its full size is known.
-        paths = [metadata.schema.column(j).path for j in range(metadata.num_columns)]
-        packed = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=paths).read()
-        limits.check_unpacked(sum(map(_unpacked_size, packed.columns)))
-        table = packed.cast(metadata.schema.to_arrow_schema())
+        table = load_parquet(raw)
         frame = table.to_pandas(integer_object_nulls=True)
         # Arrow gives categories that are numbers back as plain numbers. pandas noted what they were.
         for noted in (table.schema.pandas_metadata or {}).get("columns", []):

@@ -95,7 +95,8 @@ def read_new_rows(
     wanted = [str(column) for column in data.X.columns]
     table, found = read_like(source, wanted, data.report, replace(options or ReadOptions(), **reading), name)
     values: dict[str, Floats | pd.Categorical] = {}
-    numeric, unseen, largest = [], {}, data.X.max(numeric_only=True).to_dict()
+    numeric, unseen = [], {}
+    largest = dict(zip(data.X.columns[data.profile.numeric], data.profile.high, strict=True))
     for (label, dtype), key in zip(data.X.dtypes.items(), wanted, strict=True):
         if key not in found:
             values[key] = np.zeros(len(table.lines))  # libsvm does not write its zeros.
@@ -107,7 +108,7 @@ def read_new_rows(
             if new:
                 unseen[key] = new
     X = as_frame(values, len(table.lines)).set_axis(data.X.columns, axis=1)
-    remarks = review_rows(X, data.X)
+    remarks = review_rows(X, data.profile)
     for column in numeric:
         for row in column.numerals.bad.tolist():
             remarks.add([row], f"{listing([column.cell(row).strip()])} in {column.name!r} is not a number.")

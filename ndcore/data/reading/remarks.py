@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ndcore.arrays import Ints, Labels
-from ndcore.data.order import numeric_columns
+from ndcore.data.profile import Profile, numbers_of, positions_in
 from ndcore.data.reading.errors import counted, listing
 
 _MOST_SENTENCES = 4
@@ -50,16 +50,15 @@ class Remarks:
         ]
 
 
-def review_rows(X: pd.DataFrame, trained: pd.DataFrame) -> Remarks:
-    """Compare new rows with the training table, which has the same columns.
+def review_rows(X: pd.DataFrame, trained: Profile) -> Remarks:
+    """Compare new rows with the profile of the training table, which has the same columns.
 
     A value is far outside the training range if it is beyond it by more than half of its width.
     """
-    remarks, numeric = Remarks(len(X)), numeric_columns(trained) & numeric_columns(X)
-    known, values = (table.iloc[:, numeric].to_numpy(float, na_value=np.nan) for table in (trained, X))
-    low, high, names = np.fmin.reduce(known), np.fmax.reduce(known), trained.columns[numeric]
+    remarks, values = Remarks(len(X)), numbers_of(X.iloc[:, trained.numeric])
+    low, high, names = trained.low, trained.high, X.columns[trained.numeric]
     far = np.abs(values - (low + high) / 2) > high - low + 1e-9 * np.abs(high)
-    remarks.far = far.any(axis=1)
+    remarks.far |= far.any(axis=1)
     for row, j in np.argwhere(far).tolist():
         span = f"{low[j]:.6g} to {high[j]:.6g}"
         remarks.add(
@@ -72,13 +71,9 @@ def review_rows(X: pd.DataFrame, trained: pd.DataFrame) -> Remarks:
         alike[informed[row].tobytes()].append(row)
     for rows in alike.values():
         remarks.add(rows, f"Missing: {listing((labels[j] for j in np.flatnonzero(~informed[rows[0]])), 3)}.")
-    for j in np.flatnonzero(~numeric_columns(trained)).tolist():
-        seen, column = trained.iloc[:, j].unique(), X.iloc[:, j]
-        # A learner of the user's own may read free text or dates, in which every value is new.
-        if isinstance(seen.dtype, pd.CategoricalDtype) or (
-            column.dtype.kind == "O" and len(seen) < len(trained) / 2
-        ):
-            unseen = np.flatnonzero(informed[:, j] & ~column.astype(str).isin(list(map(str, seen))))
+    for j, seen in enumerate(trained.categories):
+        if seen is not None:
+            unseen = np.flatnonzero(positions_in(column := X.iloc[:, j], seen) == len(seen))
             informed[unseen, j] = False
             for row, value in zip(unseen.tolist(), column.iloc[unseen].tolist(), strict=True):
                 remarks.add([row], f"{listing([value])} in {column.name!r} was not seen in training.")

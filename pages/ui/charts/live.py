@@ -35,8 +35,9 @@ Click = dict[str, float]
 
 @cache
 def component(name: str) -> Any:
-    """The component whose script is ``name``.js in this folder."""
-    script = Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    """The component whose script is ``name``.js in this folder. The report shares that of the live chart."""
+    folder = files("ndcore.scenes") if name == "live" else Path(__file__).parent
+    script = (folder / f"{name}.js").read_text(encoding="utf-8")
     return st.components.v2.component(f"ndcore_{name}", js=script, isolate_styles=False)
 
 

@@ -80,7 +80,7 @@ def need_form(work: PageAnalysis) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if s.need == "recall":
             _recall(names)
-            if work.trains or work.data.groups is not None:
+            if work.trains or (not work.has_model and work.data.groups is not None):
                 st.toggle("Guarantee it", help=GUARANTEE if work.trains else None, **stated("guarantee"))
         elif s.need == "budget":
             _budget()

@@ -12,6 +12,7 @@ from pages.ui.forms.pair import Pair
 from pages.ui.jobs.waiting import background
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
+from pages.ui.state.desk import desk
 from pages.ui.state.settings import bound, settings
 
 COMPONENTS = -1
@@ -80,6 +81,5 @@ def playground(work: PageAnalysis) -> Playground:
             "Both models are trained on these two axes alone, so they score lower than on the other pages. "
             f"They learn from 70% of {rows}, which are drawn, and are tested on the rest."
         )
-    if st.session_state.get("edits", (None,))[0] != base:
-        st.session_state.edits = base, []
-    return Playground(base, st.session_state.edits[1], points, description)
+    edits = desk().edits = {plane: made for plane, made in desk().edits.items() if made}
+    return Playground(base, edits.setdefault(base, []), points, description)

@@ -48,7 +48,7 @@ def _column(upload: Upload, table: Table, column: ColumnReport, correct: Correct
     with about, st.container(gap="xxsmall"):
         say(name)
         cells = table.find(name, "roles")
-        lines = table.lines if upload.result is None or upload.result.lines is None else upload.result.lines
+        lines = getattr(upload.result, "lines", table.lines)
         rows = np.searchsorted(table.lines, lines[:3])
         first = ", ".join(shorten(cells.cell(row), 40, placeholder="…") or "(empty)" for row in rows)
         missing = f" {counted(column.missing, 'cell')} missing." * bool(column.missing)

@@ -11,6 +11,7 @@ import streamlit as st
 
 from ndcore.arrays import Ints
 from pages.ui.charts import live
+from pages.ui.state.desk import desk
 from pages.ui.state.settings import showing
 from pages.ui.text import plain_label, say
 
@@ -39,21 +40,21 @@ class _Typed:
 
 
 def _start_from(rows: Rows, line: int | None = None) -> None:
-    st.session_state.typed = _Typed(rows.key, int(rows.lines[0]) if line is None else line)
+    desk().typed = _Typed(rows.key, int(rows.lines[0]) if line is None else line)
 
 
 def starting_row(offered: Mapping[str, Rows]) -> tuple[str, pd.DataFrame]:
     """Which of the ``offered`` rows the visitor starts from, and the one row."""
     keys = {rows.key: name for name, rows in offered.items()}
-    if (before := st.session_state.get("typed")) is None or before.key not in keys:
+    if (before := desk().typed) is None or before.key not in keys:
         _start_from(rows := next(iter(offered.values())))
         # A case that the visitor has worked on outlives its starting row, as far as its columns do.
         for name, value in before.case.items() if before and before.changes else ():
             if name in rows.X and (
                 value is None or isinstance(value, float) == (rows.X[name].dtype.kind in "fiub")
             ):
-                st.session_state.typed.changes[name] = value
-    typed: _Typed = st.session_state.typed
+                desk().typed.changes[name] = value
+    typed: _Typed = desk().typed
     name, rows = keys[typed.key], offered[keys[typed.key]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(offered) > 1:
@@ -90,7 +91,7 @@ def typed_row(
 
     With ``shares``, every value is from 0 to 1.
     """
-    typed: _Typed = st.session_state.typed
+    typed: _Typed = desk().typed
     values = {}
     for position, (name, column) in enumerate(known.iloc[:, :MOST_FIELDS].items()):
         numeric, value = pd.api.types.is_numeric_dtype(column), typed.changes.get(name, start.at[0, name])

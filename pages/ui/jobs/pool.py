@@ -35,7 +35,10 @@ Call = tuple[str, tuple[Any, ...]]
 
 @dataclass(eq=False)
 class Job:
-    """``watchers`` has a (visitor, slot) pair for each place that waits for the result."""
+    """``watchers`` has a (visitor, slot) pair for each place that waits for the result.
+
+    ``lost`` says that its worker died, which another try may not repeat.
+    """
 
     key: Hashable
     call: Call | None = None
@@ -47,6 +50,7 @@ class Job:
     result: Any = None
     error: str | None = None
     stopped: bool = False
+    lost: bool = False
 
 
 class _Worker:
@@ -174,8 +178,8 @@ class Pool:
             size = len(reply)
         except Exception as error:
             log.info("lost %s: %r", job.key, error)
-            job.error = "The computation ended early, perhaps for lack of memory. Try fewer rows."
-            alive = False
+            job.error = "The computation ended early, perhaps for lack of memory. Fewer rows need less."
+            job.lost, alive = True, False
         with self._changed:
             job.call, worker.job, worker.since = None, None, time.monotonic()
             if not alive or job.stopped or worker.yielding:

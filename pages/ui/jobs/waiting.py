@@ -5,16 +5,15 @@ from collections.abc import Hashable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime import get_instance
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.ui.jobs.pool import Call, Job, Pool
+from pages.ui.state.desk import DESKS, desk
 
 SERVER = "server"
 # Waiting this long keeps the old picture in place, where a progress bar would only flash.
 PATIENCE = 1.0
 
-POOL = Pool(present=lambda visitor: visitor == SERVER or get_instance().is_active_session(visitor))
+POOL = Pool(present=lambda visitor: visitor == SERVER or DESKS.present(visitor))
 
 
 class Unready(Exception):
@@ -22,13 +21,11 @@ class Unready(Exception):
 
 
 def _visitor() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else SERVER
+    return desk().token
 
 
 def _slots() -> dict[str, Job]:
-    slots: dict[str, Job] = st.session_state.setdefault("jobs", {})
-    return slots
+    return desk().jobs
 
 
 def release(slot: str) -> None:
@@ -43,7 +40,7 @@ def started(slot: str, key: Hashable) -> bool:
 
 def submit(slot: str, key: Hashable, call: Call) -> Job | None:
     """This visitor's job in ``slot``, replacing any other there; None while they have it cancelled."""
-    cancelled = st.session_state.setdefault("cancelled", {})
+    cancelled = desk().cancelled
     if cancelled.get(slot) == key:
         return None
     cancelled.pop(slot, None)
@@ -57,7 +54,7 @@ def submit(slot: str, key: Hashable, call: Call) -> Job | None:
 
 def _cancel(slot: str, key: Hashable) -> None:
     release(slot)
-    st.session_state.cancelled[slot] = key
+    desk().cancelled[slot] = key
 
 
 @st.fragment(run_every=0.25)
@@ -70,6 +67,10 @@ def _progress(slot: str, doing: str) -> None:
         st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, job.key))
 
 
+def _start_again(slot: str) -> None:
+    desk().cancelled.pop(slot, None)
+
+
 def background(slot: str, key: Hashable, doing: str, call: Call, patience: float = PATIENCE) -> Any:
     """The result of ``call``: a function as "module:name", and its arguments.
 
@@ -80,12 +81,14 @@ def background(slot: str, key: Hashable, doing: str, call: Call, patience: float
     if job is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{doing}: cancelled.", width="content")
-            st.button(
-                "Start again", key=f"restart-{slot}", on_click=st.session_state.cancelled.pop, args=(slot,)
-            )
+            st.button("Start again", key=f"restart-{slot}", on_click=_start_again, args=(slot,))
         raise Unready
     if not job.done.wait(max(job.created + patience - time.monotonic(), 0)):
         _progress(slot, doing)
+        raise Unready
+    if job.lost:
+        st.warning(job.error)
+        st.button("Try again", key=f"again-{slot}", on_click=lambda: release(slot))
         raise Unready
     if job.error:
         raise ValueError(job.error)

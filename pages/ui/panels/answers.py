@@ -27,7 +27,9 @@ def show_rows(work: PageAnalysis, lines: Ints) -> None:
         }
     )
     own = own_columns(work.data, post.row[shown]).iloc[:, :MOST_COLUMNS]
-    data_frame(table.join(own, rsuffix=" (column)"), 320)
+    data_frame(table.merge(own, "left", left_index=True, right_index=True, suffixes=("", " (column)")), 320)
+    if work.has_model and not work.trains:
+        st.caption("The rows' own columns were left out when this analysis was saved.")
     if len(lines) > MOST_ROWS:
         st.caption(
             f"The first {MOST_ROWS:,} of {len(lines):,}. The download of every row's answer has them all."

@@ -12,6 +12,7 @@ from ndcore.posteriors.reading import FilePosteriors
 from pages.ui.forms.questions import explain
 from pages.ui.jobs.waiting import release, submit
 from pages.ui.state.analysis import SLOW_SECONDS, PageAnalysis, job_of
+from pages.ui.state.desk import desk
 from pages.ui.state.settings import bound, settings
 from pages.ui.state.upload import take_file
 from pages.ui.text import say, section
@@ -34,7 +35,7 @@ def learners(work: PageAnalysis) -> dict[str, PageAnalysis]:
         release(f"compare-{name}-testing")
     rivals = {name: replace(work.revised(learner=name), slot=f"compare-{name}-") for name in chosen}
     for rival in sorted(rivals.values(), key=PageAnalysis.waiting_seconds):
-        if rival.waiting_seconds() < SLOW_SECONDS:
+        if not rival.stored_training and rival.waiting_seconds() < SLOW_SECONDS:
             submit(f"{rival.slot}testing", *job_of(rival.testing))
     finished = {}
     with st.container():
@@ -47,7 +48,7 @@ def learners(work: PageAnalysis) -> dict[str, PageAnalysis]:
 
 def files(work: PageAnalysis) -> dict[str, PageAnalysis]:
     """The probabilities in use, and any further files."""
-    others: list[Upload] = st.session_state.setdefault("rivals", [])
+    others = desk().rivals
     if file := take_file(
         f"Add another model's probabilities for the same classes (up to {MOST_FILES})", "rival"
     ):
@@ -64,7 +65,7 @@ def files(work: PageAnalysis) -> dict[str, PageAnalysis]:
         name, result = f"{other.file.name} ({position + 2})", other.result
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say(
-                " ".join([f"{name}.", *(result.report.messages() if result and result.report else ())]),
+                " ".join([f"{name}.", *(other.report.messages() if other.report else ())]),
                 "small",
             )
             st.button("Remove", f"remove-{position}", on_click=others.remove, args=(other,))

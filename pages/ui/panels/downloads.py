@@ -7,12 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from ndcore.analysis.answers import held_out_width
-from ndcore.analysis.work import Analysis
 from ndcore.export.report import write_report
 from ndcore.export.script import write_script
 from ndcore.export.tables import fits_excel, to_csv, to_excel
 from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
+from pages.ui.panels.saving import editing_note, saved_file
+from pages.ui.state.analysis import PageAnalysis
+from pages.ui.state.later import check_of
+from pages.ui.text import section
 
 _button = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
@@ -28,13 +31,19 @@ def table_buttons(
     )
 
 
-def downloads(work: Analysis) -> None:
+def downloads(work: PageAnalysis) -> None:
     # A file is made outside the page, where nothing can be waited for, so the slow parts are fetched here.
     post, decision, choice = work.post, work.decision, work.choice
-    with st.container(horizontal=True):
-        _button(
-            "Report (HTML)", lambda: write_report(work), "ndcore-report.html", "text/html", type="primary"
-        )
+    check = checked[1] if (checked := check_of(work)) else None
+    if editing_note(work):
+        return
+    options, buttons = st.container(), st.container(horizontal=True)
+    with options, section():
+        name, content = saved_file(work, check)
+        with buttons:
+            _button("Save the analysis", content, name, "application/octet-stream", type="primary")
+    with buttons:
+        _button("Report (HTML)", lambda: write_report(work, check), "ndcore-report.html", "text/html")
         _button("Python script", write_script(work), "reproduce.py", "text/x-python")
     with st.container(horizontal=True):
         table_buttons("Scores at every β", "sweep", lambda: work.sweep(stops_of(Decision(decision.beta))))

@@ -5,23 +5,31 @@ from typing import Any
 import streamlit as st
 
 from pages.ui.panels.course import LESSONS
+from pages.ui.state.desk import desk
 from pages.ui.state.settings import Settings, change, settings
 
 
 def follow_lesson_link() -> None:
     """Set the page up when the address newly names a lesson. Whatever else it names still counts."""
     query, s = st.query_params.to_dict(), settings()
-    asked, seen = query.get("lesson", ""), st.session_state.get("lesson_link", "first visit")
-    st.session_state.lesson_link = asked
-    if (
-        asked == seen
-        or asked not in list(map(str, LESSONS))
-        or (asked == str(s.lesson) and seen != "first visit")
-    ):
+    own, asked = desk(), query.get("lesson", "")
+    seen, own.lesson_link = own.lesson_link, asked
+    if asked == seen or asked not in list(map(str, LESSONS)) or (asked == str(s.lesson) and seen is not None):
         return
-    st.session_state.settings = Settings(present=s.present, **LESSONS[int(asked)].setup)
+    if not s.lesson and s != Settings(present=s.present):
+        own.before_lesson = s
+    own.settings = Settings(present=s.present, **LESSONS[int(asked)].setup)
     settings().read(query)
     st.session_state.pop("compare-tab", None)
+
+
+def leave_lesson(page: str | None = None) -> None:
+    """End the lesson, unless it is on this ``page``. The work that it put aside comes back."""
+    number, own = settings().lesson, desk()
+    if number and LESSONS[number].page != page:
+        change(lesson=0)
+        if own.before_lesson:
+            own.settings, own.before_lesson = own.before_lesson, None
 
 
 def lesson_link(number: int, label: str) -> None:
@@ -29,11 +37,9 @@ def lesson_link(number: int, label: str) -> None:
     st.page_link(page, label=label, icon=":material/arrow_forward:", query_params={"lesson": str(number)})
 
 
-def lesson_panel(page: str) -> bool:
-    """Show the lesson, if one is in progress on this page."""
-    number = settings().lesson
-    if number not in LESSONS or LESSONS[number].page != page:
-        change(lesson=0)
+def lesson_panel() -> bool:
+    """Show the lesson, if one is in progress."""
+    if (number := settings().lesson) not in LESSONS:
         return False
     lesson = LESSONS[number]
     st.title(f"Lesson {number} of {len(LESSONS)}: {lesson.title}", anchor=False)
@@ -46,7 +52,7 @@ def lesson_panel(page: str) -> bool:
             st.space("stretch")
             if number + 1 in LESSONS:
                 lesson_link(number + 1, "Next lesson")
-            st.button("Leave the lessons", type="tertiary", on_click=change, kwargs={"lesson": 0})
+            st.button("Leave the lessons", type="tertiary", on_click=leave_lesson)
         if guess:
             right = lesson.choices[lesson.right]
             st.markdown(f"**{'Right.' if guess == right else f'It is “{right}”.'}** {lesson.answer}")

@@ -9,7 +9,7 @@ from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import UPLOAD, bound, change, settings, showing
-from pages.ui.state.upload import accepted
+from pages.ui.state.upload import accepted, switch_data
 from pages.ui.text import say
 
 SHORTCUTS = ("vehicle", "yeast", "vowel")
@@ -17,7 +17,7 @@ SHORTCUTS = ("vehicle", "yeast", "vowel")
 
 def _choose_data(name: str | None) -> None:
     if name:
-        settings().choose_data(name)
+        switch_data(name)
 
 
 def data_shortcuts(key: str, titles: dict[str, str], current: str) -> None:
@@ -49,7 +49,7 @@ def _toy_knobs(work: PageAnalysis) -> None:
 
 def _data_switches(work: PageAnalysis) -> None:
     spec = work.specification
-    if work.source.groups is not None:
+    if work.source.groups is not None and (work.trains or not work.has_model):
         entry = CATALOG.get(work.name)
         group = entry.group if entry else "group"
         st.toggle(f"Test on new {group}s", **bound("grouped"))
@@ -61,7 +61,7 @@ def _data_switches(work: PageAnalysis) -> None:
         st.toggle(
             "Answer with intervals", help="Name only runs of neighbouring classes.", **bound("intervals")
         )
-    if work.sampled:
+    if work.sampled and work.trains:
         st.button(f"Use all rows, not {spec.sample:,}", on_click=change, kwargs={"sample": 0})
     if spec.merge:
         undone: dict[str, Any] = {"merge": (), "protect": (), "floors": (), "plus": None, "minus": None}
@@ -83,7 +83,12 @@ def sidebar(work: PageAnalysis) -> None:
         _toy_knobs(work)
     _data_switches(work)
     if not work.trains:
-        st.caption("The probabilities come from your own model, so nothing is trained here.")
+        why = (
+            "The table was left out of the saved file"
+            if work.has_model
+            else "The probabilities come from your own model"
+        )
+        st.caption(f"{why}, so nothing is trained here.")
         return
     st.selectbox("Learner", LEARNERS, format_func=lambda name: LEARNERS[name].title, **bound("learner"))
     st.caption(LEARNERS[settings().learner].description)

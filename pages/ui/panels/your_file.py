@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from ndcore.analysis.account import say_reading
+from ndcore.analysis.claims import say_saved
 from ndcore.analysis.upload import Upload
 from ndcore.posteriors.table import HeldOut
 from pages.ui.forms.questions import explain, pick
 from pages.ui.forms.reading_form import reading_form
 from pages.ui.state.cache import cached
-from pages.ui.state.settings import UPLOAD, settings
-from pages.ui.state.upload import accepted, discard_draft, draft, is_waiting, set_draft
+from pages.ui.state.desk import desk
+from pages.ui.state.upload import accepted, discard_draft, draft, is_waiting, set_draft, use_upload
 from pages.ui.text import say, table
 
 HELD_OUT = {
@@ -24,23 +25,12 @@ HELD_OUT = {
 PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 30
 
 
-def _use() -> None:
-    upload, before = draft(), accepted()
-    if upload is None or upload.result is None:
-        return
-    st.session_state.update(upload=upload, earlier_draft=None)
-    same_table = before is not None and before.table is upload.table and settings().dataset == UPLOAD
-    # What is set for these classes outlives a change to how the other columns are read.
-    if not (same_table and before and before.result and before.result.names == upload.result.names):
-        settings().choose_data(UPLOAD)
-
-
 def _set_held_out(upload: Upload, answer: HeldOut | None) -> None:
     """The answer is about the rows, so it holds at once for any reading of them that is in use."""
     before = accepted()
     set_draft(answered := replace(upload, held_out=answer))
     if before and before.file is upload.file and before.options.sheet == upload.options.sheet:
-        st.session_state.upload = answered if before is upload else replace(before, held_out=answer)
+        desk().upload = answered if before is upload else replace(before, held_out=answer)
 
 
 def _store(upload: Upload, **options: Any) -> None:
@@ -59,11 +49,15 @@ def your_file(upload: Upload) -> None:
             todo = (
                 "Settle this first:"
                 if upload.error
+                else ""
+                if upload.saved
                 else "Check how it was read, and correct it below if need be."
             )
             say(f"{_waiting_name(upload)} is not in use yet. {todo}", "lead")
         if upload.error:
             explain(upload.error, "file", lambda **options: _store(upload, **options))
+        elif saved := upload.saved:
+            say("\n".join(cached(("saved", upload.key), lambda: say_saved(saved))), "info")
         elif result := upload.result:
             say("\n".join(cached(("reading", upload.key), lambda: say_reading(result))), "info")
     with st.container():
@@ -73,9 +67,17 @@ def your_file(upload: Upload) -> None:
             st.caption("Nothing is promised until you say no. Scores on training rows can be far too good.")
     with st.container(horizontal=True, key="waiting", vertical_alignment="center"):
         if waiting:
-            st.button("Use this file", type="primary", on_click=_use, disabled=upload.result is None)
+            st.button(
+                "Use this file",
+                type="primary",
+                on_click=use_upload,
+                args=(upload,),
+                disabled=upload.result is None,
+            )
             st.button("Discard it", on_click=discard_draft)
             st.caption("Not in use yet", width="content")
+    if upload.saved or (upload.table is None and upload.file.name.endswith(".ndcore")):
+        return
     with st.expander("How the file was read", expanded=True):
         reading_form(upload, set_draft)
         if upload.table and waiting:

@@ -8,12 +8,14 @@ import streamlit as st
 
 from ndcore.analysis.claims import say_model
 from ndcore.analysis.source import Source
+from ndcore.analysis.steps import Step
 from ndcore.analysis.upload import Upload
-from ndcore.analysis.work import Analysis, Step
+from ndcore.analysis.work import Analysis
 from ndcore.data.toys import TOYS
 from pages.ui.jobs.pool import CORES, Call
 from pages.ui.jobs.waiting import Unready, background, release, started
 from pages.ui.state.cache import cached
+from pages.ui.state.desk import desk
 from pages.ui.state.settings import change
 from pages.ui.text import say
 
@@ -35,12 +37,15 @@ class PageAnalysis(Analysis):
     slot: str = ""
 
     @property
-    def title(self) -> str:
-        return self.origin.title if self.origin else self.name
+    def record_key(self) -> Hashable:
+        """What a note and checked rows belong to: the data set or file, however it is read."""
+        return (self.upload.file.digest, self.upload.options.sheet) if self.upload else self.name
 
     @property
     def row_word(self) -> str:
-        return "Line in the file" if self.upload else "Row"
+        return (
+            "Line in the file" if self.upload and getattr(self.source, "lines", None) is not None else "Row"
+        )
 
     @property
     def toy(self) -> dict[str, Any] | None:
@@ -69,7 +74,7 @@ class PageAnalysis(Analysis):
 
     def _ask_if_slow(self, slot: str, key: Hashable, fits: int) -> None:
         """Before a job that takes minutes, say so and offer a quicker way."""
-        approved, seconds = st.session_state.setdefault("approved", set()), self.waiting_seconds(fits=fits)
+        approved, seconds = desk().approved, self.waiting_seconds(fits=fits)
         if seconds < SLOW_SECONDS or key in approved or started(slot, key):
             return
         release(slot)

@@ -2,8 +2,9 @@
 
 import pickle
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from cachetools import LRUCache
 
@@ -15,6 +16,7 @@ class Cache:
         least = max_bytes // max_entries
         self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, lambda e: max(e[1], least))
         self._lock = threading.Lock()
+        _CACHES.add(self)
 
     def get(self, key: Hashable) -> Any:
         with self._lock:
@@ -25,10 +27,23 @@ class Cache:
             if size <= self._entries.maxsize:
                 self._entries[key] = value, size
 
+    def forget(self, digests: Collection[str]) -> None:
+        with self._lock:
+            for key in [key for key in self._entries if any(digest in repr(key) for digest in digests)]:
+                del self._entries[key]
+
+
+_CACHES = WeakSet[Cache]()
 
 DERIVED = Cache(max_bytes=300 << 20, max_entries=300)
 # Every typed β makes a new scene. Kept apart, they fill up early and displace nothing else.
 SCENES = Cache(max_bytes=32 << 20, max_entries=120)
+
+
+def forget_everywhere(digests: Collection[str]) -> None:
+    """Drop all that was computed from the files with these hashes."""
+    for cache in list(_CACHES):
+        cache.forget(digests)
 
 
 def cached(key: Hashable, compute: Callable[[], T], cache: Cache = DERIVED) -> T:

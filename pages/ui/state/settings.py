@@ -15,6 +15,7 @@ from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
 from ndcore.regions.families import FAMILIES, MAX_CAPACITY
 from ndcore.sets.rules import RULES
+from pages.ui.state.desk import desk
 
 UPLOAD = "upload"
 NEEDS = ("recall", "budget", "cost", "score")
@@ -125,7 +126,7 @@ class Settings:
         """What differs from the defaults, as a URL's query. Nothing about an upload goes there."""
         private = self.dataset == UPLOAD
         return {
-            setting.name: _spell(value)
+            setting.name: spell(value)
             for setting in fields(self)
             if (value := getattr(self, setting.name)) != setting.default
             and not (private and (setting.metadata["of_data"] or setting.name == "dataset"))
@@ -139,18 +140,17 @@ class Settings:
         self.dataset = name
 
 
-def _spell(value: Any) -> str:
+def spell(value: Any) -> str:
     if isinstance(value, tuple):
-        return ("-" if value and isinstance(value[0], tuple) else ",").join(map(_spell, value))
+        return ("-" if value and isinstance(value[0], tuple) else ",").join(map(spell, value))
     return str(int(value) if isinstance(value, bool) else value).removesuffix(".0")
 
 
 def settings() -> Settings:
     """This visitor's settings. A visit starts from its URL."""
-    if "settings" not in st.session_state:
-        st.session_state.settings = Settings()
-        st.session_state.settings.read(st.query_params.to_dict())
-    current: Settings = st.session_state.settings
+    if (current := desk().settings) is None:
+        current = desk().settings = Settings()
+        current.read(st.query_params.to_dict())
     return current
 
 

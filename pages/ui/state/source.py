@@ -1,6 +1,7 @@
 """The analysis that a visitor's settings ask for: of a bundled set, a toy or their upload."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 from ndcore.analysis.source import Origin, Source
@@ -11,11 +12,14 @@ from ndcore.data.toys import TOYS, make_toy
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.need import asked_decision
+from pages.ui.state.saved import settings_of
 from pages.ui.state.settings import UPLOAD, Settings
 
 
 def _source(name: str, chosen: Settings, upload: Upload | None) -> tuple[Source, Origin, Hashable]:
     """The data, where it came from, and a key that stands for its content."""
+    if upload and upload.saved and upload.saved.origin:
+        return upload.saved.source, upload.saved.origin, upload.key
     if upload and upload.result:
         loader, file = "read_posteriors" if upload.probabilities else "read_dataset", upload.file
         facts = {"SHA-256": file.digest}
@@ -50,6 +54,24 @@ def _merges(names: list[str], chosen: Settings) -> tuple[tuple[str, ...], ...]:
 def find_analysis(name: str, chosen: Settings, upload: Upload | None = None) -> PageAnalysis:
     """The analysis of the data set called ``name``. Nothing is trained until a page asks for a result."""
     upload = upload if name == UPLOAD else None
+    work = _as_set(name, chosen, upload)
+    if upload is None or (saved := upload.saved) is None:
+        return work
+    # The controls cannot show all that a file can hold. What they have not changed stays as saved.
+    untouched, spec = vars(_as_set(name, settings_of(saved), upload).specification), work.specification
+    changes = {key: value for key, value in vars(spec).items() if value != untouched[key]}
+    if changes.keys() & {"need", "beta", "floors", "ordinal"}:
+        changes |= {key: getattr(spec, key) for key in ("need", "beta", "floors", "rule", "guarantee")}
+    if (
+        spec.held_out != (saved.specification.held_out or getattr(saved.source, "held_out", None))
+        and upload.probabilities
+    ):
+        changes["held_out"] = spec.held_out
+    spec = replace(saved.specification, **changes)
+    return replace(work, specification=spec, note=saved.note, checked=saved.checked, stored=saved.stored)
+
+
+def _as_set(name: str, chosen: Settings, upload: Upload | None) -> PageAnalysis:
     source, origin, key = _source(name, chosen, upload)
     spec = Specification(
         chosen.learner,

@@ -260,12 +260,12 @@ class View {
     this.late = false;
     if (slider) {
       stop = slider.betas.findIndex((beta) => asNumber(beta) === asNumber(app.beta));
-      // A typed β between two stops waits for the scene that Python sends for it.
-      if (stop < 0 && this.stop !== undefined) return;
+      // A typed β between two stops waits for the scene that Python sends for it. Alone, it takes the next stop.
+      if (stop < 0 && this.stop !== undefined && !this.data.alone) return;
       if (stop < 0) stop = slider.betas.findIndex((beta) => asNumber(beta) > asNumber(app.beta));
       this.slider.value = slider.places[stop];
       this.slider.ariaValueText = slider.names[stop];
-      if (stop !== this.stop || document.activeElement !== this.typed) this.typed.value = slider.names[stop];
+      if (stop !== this.stop || this.data.alone || document.activeElement !== this.typed) this.typed.value = slider.names[stop];
       this.typed.setCustomValidity("");
     }
     this.stop = stop;
@@ -280,7 +280,7 @@ class View {
   }
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function draw({ data, parentElement, setStateValue }) {
   const view = (parentElement.ndView ??= new View(parentElement));
   view.update(data, setStateValue).catch((error) => view.row.replaceChildren(error.message));
   return () => setTimeout(() => view.root.isConnected || view.remove());

@@ -1,0 +1,123 @@
+"""A check in plain words."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ndcore.choosing.monitoring import Recall
+from ndcore.data.reading.errors import counted, listing
+
+if TYPE_CHECKING:
+    from ndcore.analysis.checking.check import Check
+
+VERDICTS = {"holds": "Holds", "below": "Below the target", "too few": "Too few to tell"}
+LIMITS = (
+    "The test may be repeated as often as you like: if recall is on target, it ever raises the alarm at most "
+    "5% of the time. That takes an unchanged decision, and rows that were not picked by their answers."
+)
+
+
+def _share(value: float) -> str:
+    return "–" if pd.isna(value) else f"{value:.1%}"
+
+
+def say_verdict(check: "Check") -> str:
+    """The verdict, in one sentence."""
+    if not check.rows:
+        return "None of these rows is new, so there is nothing to check yet."
+    if not check.labelled:
+        return "These rows have no true classes yet, so their recall cannot be checked."
+    below = list(check.table.index[check.table["verdict"] == "below"])
+    if below:
+        overall = ", and for all cases together" * (check.overall.verdict == "below")
+        return f"Recall is below the target for {listing(below, 5)}{overall}."
+    if check.verdict == "below":
+        return "Recall is below the target."
+    return (
+        "Recall holds."
+        if check.verdict == "holds"
+        else "There are too few rows to tell whether recall holds."
+    )
+
+
+def _say_recall(found: Recall, word: str) -> str:
+    return (
+        f"{_share(found.recall)} of {counted(found.cases, word)} ({_share(found.low)} to "
+        f"{_share(found.high)}), "
+        f"against a target of {_share(found.target or 0)}"
+    )
+
+
+def say_recalls(check: "Check") -> list[str]:
+    """The recall of all cases, and that of each protected class."""
+    if not check.labelled:
+        return []
+    word, overall = "group" if check.grouped else "case", check.overall
+    basis = "" if check.wanted else ", the least that the held-out rows led us to expect"
+    said = [f"The true class is in the answer for {_say_recall(overall, word)}{basis}."]
+    if overall.verdict == "too few" and overall.target and overall.high < overall.target:
+        said.append("That is short of it, but a test that is repeated needs more rows to be sure.")
+    if overall.verdict == "holds" and overall.target and overall.recall < overall.target:
+        said.append("So small a shortfall can be chance.")
+    for name, row in check.table[check.table["verdict"].notna()].iterrows():
+        found = Recall(**row)
+        has = _say_recall(found, word) if found.cases else "no case yet"
+        said.append(f"For {name!r}: {has}. {VERDICTS[str(found.verdict)]}.")
+    return said
+
+
+def say_drift(check: "Check") -> list[str]:
+    """Whether the answers' sizes and the columns are as they were."""
+    if not check.rows:
+        return []
+    before, now = (float(check.sizes.index @ check.sizes[when]) for when in ("before", "now"))
+    change = "That is beyond chance." if check.sizes_moved else "Their sizes show no clear change."
+    name, rows = check.newest
+    where = f"In {name}, the last file, answers" if len(check.batches) > 1 else "Answers"
+    sizes = f"{where} name {now:.2f} classes on average, and named {before:.2f} on the held-out rows."
+    if len(check.moved):
+        return [
+            sizes,
+            change,
+            f"{counted(len(check.moved), 'column')} moved: {listing(check.moved.index, 5)}.",
+        ]
+    few = " So few rows could show only a large change." * (rows < 50)
+    return [sizes, change, f"No column has clearly moved in these {counted(rows, 'row')}.{few}"]
+
+
+def recall_table(table: pd.DataFrame, heading: str, grouped: bool) -> pd.DataFrame:
+    """Recalls by class or by period, as text."""
+    columns = {
+        heading: list(table.index),
+        "Groups" if grouped else "Cases": [f"{cases:,}" for cases in table["cases"]],
+        "Recall": list(map(_share, table["recall"])),
+        "95% interval": [
+            f"{_share(row.low)} to {_share(row.high)}" * (row.cases > 0) for row in table.itertuples()
+        ],
+    }
+    if table["verdict"].notna().any():
+        name = "Verdict" if "target" in table else "Verdict so far"
+        columns[name] = [VERDICTS.get(verdict, "") for verdict in table["verdict"]]
+    return pd.DataFrame(columns)
+
+
+def check_tables(check: "Check") -> dict[str, pd.DataFrame]:
+    """Each table that the check has, as text under its title."""
+    tables = {}
+    if check.labelled:
+        tables["By class"] = recall_table(check.table, "Class", check.grouped)
+    if len(check.periods):
+        tables["Over time"] = recall_table(check.periods, "Period", check.grouped)
+    if len(check.moved):
+        moved = check.moved.head(30)
+        tables["Columns that moved"] = pd.DataFrame(
+            {"Column": moved.index, "Change": moved["change"].tolist()}
+        )
+    return tables
+
+
+def describe_check(check: "Check") -> str:
+    """All of it, as plain text."""
+    said = [say_verdict(check), *say_recalls(check), *say_drift(check), *check.notes]
+    tables = [table.to_string(index=False) for table in check_tables(check).values()]
+    return "\n\n".join(["\n".join(said), *tables])

@@ -1,0 +1,1 @@
+"""The ``.ndcore`` file. docs/saved-file.md describes its format."""
