@@ -10,6 +10,7 @@ NAMES = (
     "learners",
     "conformal",
     "intervals",
+    "checking",
     "blend",
     "pages",
     "interfaces",
