@@ -40,7 +40,7 @@ def _result(key: Hashable, check: Check) -> None:
     say(" ".join(say_drift(check)))
     for title, rows in check_tables(check).items():
         st.subheader(title, anchor=False)
-        table(rows, scrolls=len(rows) > 8)
+        table(rows, scrolls=len(rows) > 24)
     st.caption(LIMITS)
 
 

@@ -18,7 +18,7 @@ def recall_chart(name: str, title: str, axis: str, table: pd.DataFrame, target: 
     dots = theme.dots(
         np.arange(len(table)),
         recall,
-        "Recall and interval",
+        "Recall",
         np.where(below, "#d55e00", theme.ACCENT).tolist(),
         error_y={**bars, "color": theme.GREY, "thickness": 1.5},
         hovertext=[f"{theme.label(label)}: {cases:,} cases" for label, cases in table["cases"].items()],
@@ -26,9 +26,9 @@ def recall_chart(name: str, title: str, axis: str, table: pd.DataFrame, target: 
     )
     dots["marker"]["symbol"] = np.where(below, "x", "circle").tolist()
     ends = [-0.5, len(table) - 0.5]
-    line = [] if target is None else [theme.line(ends, [target] * 2, "Overall target", theme.GREY, "dash")]
+    line = [] if target is None else [theme.line(ends, [target] * 2, "Target", theme.GREY, "dash")]
     if "target" in table and (own := table["target"].astype(float)).notna().any():
-        marks = theme.dots(np.flatnonzero(own.notna()), own.dropna().to_numpy(), "Own target", theme.GREY)
+        marks = theme.dots(np.flatnonzero(own.notna()), own.dropna().to_numpy(), "Class target", theme.GREY)
         line.append(marks | {"marker": {"symbol": "line-ew-open", "size": 30, "color": "#d55e00"}})
     x = theme.named_axis(axis, [theme.label(label, 16) for label in table.index], range=ends)
     return Chart(name, theme.figure(title, [dots, *line], x, theme.percent_axis("Recall"), height=310))

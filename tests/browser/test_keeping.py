@@ -94,6 +94,9 @@ def test_choose_save_restart_predict_and_check(new_visitor, tmp_path):
         colleague = new_visitor(third.url)
         colleague.open("/check")
         colleague.sees("of 1,200 cases")
+        student = new_visitor(third.url)
+        student.open("/?dataset=iris&beta=2")
+        student.has_beta("2")
 
 
 def test_after_a_restart_the_first_click_and_download_work(new_visitor):

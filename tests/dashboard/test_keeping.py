@@ -11,6 +11,7 @@ from ndcore.analysis.upload import File, Upload
 from pages.ui.state.cache import cached
 from pages.ui.state.desk import Desk, Desks
 from pages.ui.state.settings import UPLOAD, Settings
+from pages.ui.state.upload import NewFile
 from tests.analysis.test_checking import ward
 from tests.analysis.test_saving import SAVED, forbid_training
 
@@ -92,3 +93,14 @@ def test_leaving_the_saved_decision_is_said_and_can_be_undone(tab):
     assert "You have changed" not in tab.text
     assert "You have changed" in tab.move_slider(0).text
     assert tab.press("Back to the saved decision").shown("explore") == before
+
+
+def test_a_file_of_strange_labels_leaves_the_other_files_checked(tab):
+    tab.open("/check", upload=ward(400, 0).to_csv(index=False).encode())
+    files = [ward(300, 1), ward(50, 2).assign(state="il")]
+    (later,) = tab.desk.later.values()
+    later += [NewFile(File.of("new.csv", rows.to_csv(index=False).encode())) for rows in files]
+    assert "of 300 cases" in tab.go("check", record=True).text
+    assert "does not count" in tab.text
+    whole, without = (nd.load(tab.files[name]()) for name in ("Save the analysis", "Save without my data"))
+    assert (whole.trains, len(whole.checked), without.trains, without.checked) == (True, 1, False, ())

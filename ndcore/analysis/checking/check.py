@@ -46,8 +46,8 @@ class Check:
     newest : (str, int)
         The name of the last file, and how many of its rows count. ``sizes`` and ``moved`` are of those alone.
     rows, labelled, grouped, wanted, notes, batches
-        How many rows count and how many have a label, whether a case is a group, whether the overall target
-        was asked for, what was left out, and the rows themselves.
+        How many rows count and how many have a label, whether a case is a group, the recall that was
+        asked for, what was left out, and the rows themselves.
     """
 
     verdict: Verdict
@@ -61,7 +61,7 @@ class Check:
     rows: int
     labelled: int
     grouped: bool
-    wanted: bool
+    wanted: float | None
     notes: tuple[str, ...]
     batches: tuple[Batch, ...]
 
@@ -82,7 +82,7 @@ def check_batches(work: Analysis, batches: Sequence[Batch]) -> Check:
     notes = [*(f"{batch.name}: {note}" for batch in batches for note in batch.notes), *found.notes]
     labelled = facts["label"].notna().to_numpy()
     for batch in batches:
-        _require_known_labels(batch, work.names)
+        require_known_labels(batch, work.names)
     y = _classes_of(labels := facts["label"][labelled], work.names)
     if len(unknown := labels[y == _UNKNOWN]):
         missed = f"That makes {counted(len(unknown), 'row')} count as missed."
@@ -138,7 +138,7 @@ def check_batches(work: Analysis, batches: Sequence[Batch]) -> Check:
         rows=len(facts),
         labelled=len(y),
         grouped=bool(groups.notna().any()),
-        wanted=isinstance(work.specification.need, RecallNeed) and not targets,
+        wanted=need.recall if isinstance(need := work.specification.need, RecallNeed) else None,
         notes=tuple(notes),
         batches=tuple(batches),
     )
@@ -171,7 +171,7 @@ def _classes_of(labels: pd.Series, names: list[str]) -> Ints:
     return np.array(found, dtype=np.intp)[codes]
 
 
-def _require_known_labels(batch: Batch, names: list[str]) -> None:
+def require_known_labels(batch: Batch, names: list[str]) -> None:
     labels = batch.facts["label"].dropna()
     if 2 * len(unknown := labels[_classes_of(labels, names) == _UNKNOWN]) > len(labels):
         raise ValueError(

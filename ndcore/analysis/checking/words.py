@@ -40,30 +40,30 @@ def say_verdict(check: "Check") -> str:
     )
 
 
-def _say_recall(found: Recall, word: str) -> str:
-    return (
-        f"{_share(found.recall)} of {counted(found.cases, word)} ({_share(found.low)} to "
-        f"{_share(found.high)}), "
-        f"against a target of {_share(found.target or 0)}"
+def _say_recall(found: Recall, check: "Check") -> str:
+    cases, target = counted(found.cases, "group" if check.grouped else "case"), found.target or 0
+    basis = "" if target == check.wanted else ", the least that the held-out rows led us to expect"
+    said = f"{_share(found.recall)} of {cases} ({_share(found.low)} to {_share(found.high)})"
+    said += f", against a target of {_share(target)}{basis}."
+    if found.verdict == "too few" and found.high < target:
+        return f"{said} That looks short, but a test that is repeated needs more rows to raise the alarm."
+    return said + " So small a shortfall can be chance." * (
+        found.verdict == "holds" and found.recall < target
     )
 
 
 def say_recalls(check: "Check") -> list[str]:
-    """The recall of all cases, and that of each protected class."""
+    """The recall of each protected class, and that of all cases."""
     if not check.labelled:
         return []
-    word, overall = "group" if check.grouped else "case", check.overall
-    basis = "" if check.wanted else ", the least that the held-out rows led us to expect"
-    said = [f"The true class is in the answer for {_say_recall(overall, word)}{basis}."]
-    if overall.verdict == "too few" and overall.target and overall.high < overall.target:
-        said.append("That is short of it, but a test that is repeated needs more rows to be sure.")
-    if overall.verdict == "holds" and overall.target and overall.recall < overall.target:
-        said.append("So small a shortfall can be chance.")
-    for name, row in check.table[check.table["verdict"].notna()].iterrows():
-        found = Recall(**row)
-        has = _say_recall(found, word) if found.cases else "no case yet"
-        said.append(f"For {name!r}: {has}. {VERDICTS[str(found.verdict)]}.")
-    return said
+    said = [
+        f"{name!r} is found in {_say_recall(Recall(**row), check)}"
+        if row["cases"]
+        else f"No case is {name!r} yet."
+        for name, row in check.table[check.table["verdict"].notna()].iterrows()
+    ]
+    start = "Over all classes, the" if said else "The"
+    return [*said, f"{start} true class is in the answer for {_say_recall(check.overall, check)}"]
 
 
 def say_drift(check: "Check") -> list[str]:
@@ -96,7 +96,7 @@ def recall_table(table: pd.DataFrame, heading: str, grouped: bool) -> pd.DataFra
         ],
     }
     if table["verdict"].notna().any():
-        name = "Verdict" if "target" in table else "Verdict so far"
+        name = "Verdict" if "target" in table else "Verdict on all cases so far"
         columns[name] = [VERDICTS.get(verdict, "") for verdict in table["verdict"]]
     return pd.DataFrame(columns)
 

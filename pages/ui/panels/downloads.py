@@ -7,12 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from ndcore.analysis.answers import held_out_width
+from ndcore.data.reading.errors import counted
 from ndcore.export.report import write_report
 from ndcore.export.script import write_script
 from ndcore.export.tables import fits_excel, to_csv, to_excel
 from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
-from pages.ui.panels.saving import editing_note, saved_file
+from pages.ui.panels.saving import editing_note, saved_file, say_what_remains
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.later import check_of
 from pages.ui.text import section
@@ -37,14 +38,18 @@ def downloads(work: PageAnalysis) -> None:
     check = checked[1] if (checked := check_of(work)) else None
     if editing_note(work):
         return
-    options, buttons = st.container(), st.container(horizontal=True)
-    with options, section():
-        name, content = saved_file(work, check)
-        with buttons:
-            _button("Save the analysis", content, name, "application/octet-stream", type="primary")
-    with buttons:
+    if check:
+        st.caption(
+            f"The saved file and the report include the check of {counted(len(check.batches), 'file')}."
+        )
+    with st.container(horizontal=True):
+        with section():
+            _button("Save the analysis", *saved_file(work, check, with_data=True), type="primary")
         _button("Report (HTML)", lambda: write_report(work, check), "ndcore-report.html", "text/html")
         _button("Python script", write_script(work), "reproduce.py", "text/x-python")
+    with st.expander("For someone who should not see your data"), section():
+        say_what_remains(work)
+        _button("Save without my data", *saved_file(work, check, with_data=False))
     with st.container(horizontal=True):
         table_buttons("Scores at every β", "sweep", lambda: work.sweep(stops_of(Decision(decision.beta))))
         width = held_out_width(work.data)

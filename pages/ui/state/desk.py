@@ -44,7 +44,6 @@ class Desk:
     settings: "Settings | None" = None
     before_lesson: "Settings | None" = None
     put_aside: "Settings | None" = None
-    without_data: bool = False
     lesson_link: str | None = None
     upload: "Upload | None" = None
     draft: "Upload | None" = None

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from ndcore.analysis.checking.batch import Batch, read_batch
-from ndcore.analysis.checking.check import Check, check_batches
+from ndcore.analysis.checking.check import Check, check_batches, require_known_labels
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.desk import desk
@@ -19,9 +19,11 @@ def batch_of(work: PageAnalysis, new: NewFile) -> Batch | ValueError:
 
     def read() -> Batch | ValueError:
         try:
-            return read_batch(new.file.raw, work.source, new.options, new.file.name)
+            batch = read_batch(new.file.raw, work.source, new.options, new.file.name)
+            require_known_labels(batch, work.names)
         except ValueError as error:
             return error.with_traceback(None)
+        return batch
 
     return cached(("batch", work.source_key, new.key), read)
 

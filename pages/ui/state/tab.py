@@ -57,8 +57,10 @@ def _start(query: dict[str, str], lost: bool) -> None:
     st.session_state.desk = Desk(settings=(settings := Settings()), gone="lost" if lost else None)
     if not lost and (file := opening_file()):
         desk().opening = desk().draft = file
-        if file.result and (file.saved or not query):
+        if file.result and "dataset" not in query and (file.saved or not query):
             use_upload(file)
+        elif file.saved:
+            desk().upload = file
     settings.read(query)
 
 
