@@ -99,7 +99,7 @@ def test_the_merged_class_is_the_protected_one_among_numbered_classes(tab):
     y = np.repeat(np.arange(1, 12), [40, 12, 12, *[40] * 8])
     table = pd.DataFrame({"x": y + np.random.default_rng(0).normal(size=len(y)), "class": y})
     tab.open("/choose?protect=1,2", upload=table.to_csv(index=False).encode())
-    assert "for each of 2 + 3," in tab.press("Merge the rare classes").text
+    assert "for 2 + 3," in tab.press("Merge the rare classes").text
 
 
 @pytest.mark.parametrize("repeats", [1, 2])
