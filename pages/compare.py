@@ -39,7 +39,7 @@ def _recalibrated(works: dict[str, PageAnalysis]) -> dict[str, PageAnalysis]:
 
 def _learners(work: PageAnalysis) -> None:
     s = settings()
-    if work.has_model and not work.trains:
+    if work.table_left_out:
         st.info("Other learners need the table, which was left out when this analysis was saved.")
     plain = contenders.learners(work) if work.trains else contenders.files(work)
     st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))

@@ -21,7 +21,7 @@ from pages.ui.text import say, table
 
 def _headline(work: PageAnalysis) -> None:
     content, learned = work.data, "your model's probabilities"
-    if work.has_model and not work.trains:
+    if work.table_left_out:
         learned = "a trained model. The table was left out when it was saved"
     if isinstance(content, Dataset):
         learned = f"{counted(content.X.shape[1], 'column')} to learn from"

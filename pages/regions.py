@@ -156,7 +156,7 @@ def _use(use: str, plane: Playground, pair: Pair, points: Points) -> None:
 
 
 def show(work: PageAnalysis) -> None:
-    if work.has_model and not work.trains:
+    if work.table_left_out:
         st.info("A map needs the table, which was left out when this analysis was saved.")
         return
     if not work.trains:

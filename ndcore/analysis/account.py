@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ndcore.analysis.source import Source, outline_of
+from ndcore.analysis.source import Source, outline_of, report_of, target_name
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 from ndcore.data.order import as_frame
@@ -13,7 +13,7 @@ from ndcore.posteriors.with_model import ModelPosteriors
 def say_contents(source: Source, most: int = 12) -> list[str]:
     """The main facts about a table or a file of probabilities. Lists stop after ``most`` names."""
     outline, names = outline_of(source), source.names
-    report = getattr(outline or source, "report", None)
+    report = report_of(source)
     kind = "a table to learn from" if outline else "a model's probabilities, so nothing is trained"
     kind += ", which was left out of the saved file" * isinstance(source, ModelPosteriors)
     form = ""
@@ -24,7 +24,7 @@ def say_contents(source: Source, most: int = 12) -> list[str]:
     counts = zip(names[:most], np.bincount(codes, minlength=len(names)), strict=False)
     classes = ", ".join(f"{listing([name])} ({count:,})" for name, count in counts)
     classes += f" and {len(names) - most:,} more" * (len(names) > most)
-    target = report.named("target")[0] if report else getattr((outline or source).y, "name", None)
+    target = target_name(source)
     column = "" if target is None else f" is the column {listing([target])}, which"
     ordered = "ordered " * source.ordered
     said = [
@@ -47,5 +47,5 @@ def say_contents(source: Source, most: int = 12) -> list[str]:
 
 def say_reading(source: Source, most: int = 12) -> list[str]:
     """The main facts, and then all that the reader left out or took note of."""
-    report = getattr(outline_of(source) or source, "report", None)
+    report = report_of(source)
     return [*say_contents(source, most), *(report.messages(most) if report else ())]

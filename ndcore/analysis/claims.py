@@ -75,7 +75,7 @@ def _why_no_promise(work: Analysis, need: RecallNeed) -> str:
     least = f"{rows_needed(need.recall, need.confidence):g} {units}" + " of each protected class" * bool(
         need.protect
     )
-    if work.has_model and not work.trains and guarantee and post.held_out == "folds":
+    if work.table_left_out and guarantee and post.held_out == "folds":
         return "A guarantee takes training again, and the table was left out of the saved file"
     if work.has_model and guarantee and post.held_out == "folds":
         return (
@@ -127,7 +127,7 @@ def say_outcome(work: Analysis) -> str:
     said += (
         "." if (sizes == 1).all() else f", where a single answer is right for {_in_hundred(post.accuracy)}."
     )
-    for column in np.flatnonzero(np.greater(work.decision.floors or (), work.decision.value))[:3]:
+    for column in list(work.decision.raised)[:3]:
         if sets[:, column].all():
             said += f" “{post.names[column]}” is named in every answer."
         elif sets[:, column].any():

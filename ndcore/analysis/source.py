@@ -1,5 +1,6 @@
 """What an analysis starts from: a table to learn from or a model's probabilities, and where it came from."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ from ndcore.data.folds import find_copies, join_groups
 from ndcore.data.reading.dataset import build_dataset
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.outputs import holds_probabilities
+from ndcore.data.reading.report import Report
 from ndcore.data.reading.table import Table
 from ndcore.data.reshaping import merge_classes, sample_rows
 from ndcore.posteriors.merging import merge_posteriors
@@ -39,6 +41,17 @@ def outline_of(source: Source) -> Dataset | None:
     if isinstance(source, ModelPosteriors):
         return source.outline
     return source if isinstance(source, Dataset) else None
+
+
+def report_of(source: Source) -> Report | None:
+    """How the source's file was read, if it came from one."""
+    return getattr(outline_of(source) or source, "report", None)
+
+
+def target_name(source: Source) -> Hashable | None:
+    """The name of the column of true classes, if they came from one."""
+    report = report_of(source)
+    return report.named("target")[0] if report else getattr((outline_of(source) or source).y, "name", None)
 
 
 def build_source(table: Table, options: ReadOptions) -> Dataset | FilePosteriors:

@@ -102,7 +102,7 @@ class Analysis:
             replaced = {"beta": None, "floors": ()} if changes.get("need") else {"need": None}
             kept = self.specification.guarantee and isinstance(changes.get("need"), RecallNeed)
             changes = {**replaced, "guarantee": kept, **changes}
-        if self.has_model and not self.trains:
+        if self.table_left_out:
             fixed = changes.keys() & {"learner", "folds", "repeats", "seed", "sample", "grouped"}
             if changed := sorted(
                 name for name in fixed if changes[name] != getattr(self.specification, name)
@@ -167,6 +167,11 @@ class Analysis:
     def has_model(self) -> bool:
         """Whether a model answers from a case's columns. One that was saved without its table still does."""
         return outline_of(self.source) is not None
+
+    @property
+    def table_left_out(self) -> bool:
+        """Whether it has a model, but was saved without the table that the model learned from."""
+        return isinstance(self.source, ModelPosteriors)
 
     @property
     def table(self) -> Dataset:

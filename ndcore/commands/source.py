@@ -105,7 +105,6 @@ def load_saved(args: argparse.Namespace) -> "Analysis | None":
     """SOURCE if it is a saved analysis, which takes no flags for reading."""
     from ndcore.analysis.account import say_reading
     from ndcore.analysis.saving.archive import is_saved
-    from ndcore.analysis.saving.file import load
 
     if not (path := Path(args.source).expanduser()).is_file():
         return None
@@ -114,6 +113,8 @@ def load_saved(args: argparse.Namespace) -> "Analysis | None":
             return None
     if given := [f.name for f in fields(ReadOptions) if getattr(args, f.name) is not None]:
         raise ValueError(f"A saved analysis is read already, so it takes no --{given[0].replace('_', '-')}.")
+    from ndcore.analysis.saving.file import load
+
     work = load(path)
     tell(
         [

@@ -57,6 +57,7 @@ def write_report(work: Analysis, check: Check | None = None) -> str:
 
     post, decision, choice = work.post, work.decision, work.choice
     check = check or (work.check() if work.checked else None)
+    recalls = say_recalls(check) if check else []
     explore = explore_scene(post, decision)
     matrix = replace(answer_matrix(answered_together(post, work.sets), post.names), clicks=None)
     matrix.figure["data"][0]["hovertemplate"] = "%{customdata:.1%} of this class<extra></extra>"
@@ -88,8 +89,8 @@ def write_report(work: Analysis, check: Check | None = None) -> str:
             else (),
             limits=limits_of_claim(work)[1:],
             verdict=check and say_verdict(check),
-            recalls=say_recalls(check) if check else (),
-            checked=[*say_recalls(check), *say_drift(check), *check.notes, LIMITS] if check else (),
+            recalls=recalls,
+            checked=[*recalls, *say_drift(check), *check.notes, LIMITS] if check else (),
             check_tables=check_tables(check) if check else {},
             facts=_facts(work),
             script=write_script(work),

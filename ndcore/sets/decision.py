@@ -71,12 +71,16 @@ class Decision:
             classes=None if classes is None else tuple(map(str, classes)),
         )
 
+    @property
+    def raised(self) -> dict[int, float]:
+        """The floors that are above β, by their class's column."""
+        return {column: floor for column, floor in enumerate(self.floors or ()) if floor > self.value}
+
     def __str__(self) -> str:
         names = self.classes or [f"column {j}" for j in range(len(self.floors or (0, 0)))]
         if self.band:
             return f"{self.rule.say(self.value)} on the probability of {names[1]}"
-        floors = zip(names, self.floors or (), strict=False)
-        raised = [f"{format_beta(floor)} for {name}" for name, floor in floors if floor > self.value]
+        raised = [f"{format_beta(floor)} for {names[column]}" for column, floor in self.raised.items()]
         if not raised:
             return self.rule.say(self.value) + f" ({self.rule.title})" * (not self.rule.takes_beta)
         own = f"β = {', '.join(raised[:8])}{', …' * (len(raised) > 8)}"

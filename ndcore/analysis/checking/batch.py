@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.new_cases import as_cases
-from ndcore.analysis.source import Source, outline_of
+from ndcore.analysis.source import Source, outline_of, report_of, target_name
 from ndcore.data.labels import MERGED
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import OptionError, counted, listing
@@ -54,7 +54,7 @@ def read_batch(
     """Later rows, read as ``source`` was. ``options.target`` names their labels, if not as in training."""
     options, outline = options or ReadOptions(), outline_of(source)
     name = name or (Path(new).name if isinstance(new, str | Path) else "new rows")
-    cases, report = as_cases(new, source, options.for_table()), getattr(outline or source, "report", None)
+    cases, report = as_cases(new, source, options.for_table()), report_of(source)
     used = {
         likeness(str(each))
         for each in (outline.X.columns if outline else getattr(report, "match", source.names))
@@ -65,9 +65,8 @@ def read_batch(
         raise ValueError(f"{name} has no rows.")
     table = read_table(others.assign(**{"": 0}))  # The file may have no other column, and a table needs one.
 
-    trained = report.named("target")[0] if report else getattr((outline or source).y, "name", None)
     asked = options.target
-    target = table.get(str(trained) if asked is None else _named(asked, cases.given, others))
+    target = table.get(str(target_name(source)) if asked is None else _named(asked, cases.given, others))
     if target is not None:
         facts["label"] = _labels(target, source.names)
     else:

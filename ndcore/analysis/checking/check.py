@@ -155,7 +155,7 @@ def _targets(work: Analysis) -> tuple[dict[str, float], float]:
         return {}, need.recall
     protected = dict.fromkeys(map(str, need.protect), need.recall) if isinstance(need, RecallNeed) else {}
     # A class with a floor above β is protected too, and keeps its place when a need gives way to the slider.
-    for c in np.flatnonzero(np.greater(work.decision.floors or (), work.decision.value)):
+    for c in work.decision.raised:
         if cases := int(np.sum(post.y == c)) // post.repeats:
             protected.setdefault(work.names[c], wilson(work.sets[post.y == c, c].mean(), cases)[0])
     return protected, expected_recall_and_size(post, work.sets, isinstance(need, ScoreNeed))[0].low

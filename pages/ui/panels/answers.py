@@ -28,7 +28,7 @@ def show_rows(work: PageAnalysis, lines: Ints) -> None:
     )
     own = own_columns(work.data, post.row[shown]).iloc[:, :MOST_COLUMNS]
     data_frame(table.merge(own, "left", left_index=True, right_index=True, suffixes=("", " (column)")), 320)
-    if work.has_model and not work.trains:
+    if work.table_left_out:
         st.caption("The rows' own columns were left out when this analysis was saved.")
     if len(lines) > MOST_ROWS:
         st.caption(

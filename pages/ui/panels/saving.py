@@ -40,7 +40,7 @@ def saved_file(work: PageAnalysis, check: Check | None, with_data: bool) -> tupl
         return file.getvalue()
 
     stem = (Path(work.upload.file.name).stem if work.upload else work.name).removesuffix("-without-data")
-    without = not with_data or (work.has_model and not work.trains and check is None)
+    without = not with_data or (work.table_left_out and check is None)
     return content, f"{stem}{'-without-data' * without}.ndcore"
 
 

@@ -49,7 +49,7 @@ def _toy_knobs(work: PageAnalysis) -> None:
 
 def _data_switches(work: PageAnalysis) -> None:
     spec = work.specification
-    if work.source.groups is not None and (work.trains or not work.has_model):
+    if work.source.groups is not None and not work.table_left_out:
         entry = CATALOG.get(work.name)
         group = entry.group if entry else "group"
         st.toggle(f"Test on new {group}s", **bound("grouped"))

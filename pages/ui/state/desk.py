@@ -113,11 +113,9 @@ class Desks:
             others = sorted(
                 (each for each in self._desks.values() if each is not desk), key=lambda each: each.used
             )
-            spare = [each for each in others if not each.holds_work] + [
-                each for each in others if each.holds_work
-            ]
-            for each in spare[: max(len(self._desks) - MOST_DESKS, 0)]:
-                self._drop(each)
+            if (excess := len(self._desks) - MOST_DESKS) > 0:
+                for each in sorted(others, key=lambda each: each.holds_work)[:excess]:
+                    self._drop(each)
             sizes = {each: each.nbytes for each in self._desks.values()}
             for each in others:
                 if sizes.get(each) and sum(sizes.values()) > self._most_bytes:
