@@ -16,13 +16,22 @@ from playwright.sync_api import expect
 from benchmarks.driving import APP, serve
 
 ROOT = Path(__file__).parents[2]
-LONG = "/?dataset=waveform&learner=boosting&folds=10&repeats=3&seed={}"
+# It takes minutes, so that it cannot end by itself within the grace that a closed tab gets.
+LONG = "/?dataset=waveform&learner=blend&folds=20&repeats=10&seed={}"
+
+
+def logged(server, word, seed):
+    lines = server.log.read_text().splitlines()
+    return [line for line in lines if word in line and f"'blend', {seed}, 20, 10)" in line]
 
 
 def jobs(server, word, seed):
-    return sum(
-        word in line and f"'boosting', {seed}, 10, 3)" in line for line in server.log.read_text().splitlines()
-    )
+    return len(logged(server, word, seed))
+
+
+def worker_of(server, seed):
+    wait_for(lambda: jobs(server, "started", seed))
+    return psutil.Process(int(logged(server, "started", seed)[-1].split()[-1]))
 
 
 def start_long_job(visitor, seed):
@@ -55,15 +64,17 @@ def test_training_is_shared_survives_other_widgets_and_can_be_cancelled(new_visi
     second.page.get_by_role("button", name="Cancel").click()
     wait_for(lambda: jobs(server, "stopped", 1) == 1)
     first.page.get_by_role("button", name="Start again").click()
-    expect(first.page.get_by_test_id("stProgress")).to_be_visible()
+    wait_for(lambda: jobs(server, "started", 1) == 2)
+    first.page.get_by_role("button", name="Cancel").click()
+    wait_for(lambda: jobs(server, "stopped", 1) == 2)
 
 
 def test_a_closed_tab_frees_its_work(visitor, server):
     start_long_job(visitor, 2)
-    workers = psutil.Process(server.pid).children()
-    busiest = max(workers, key=lambda worker: worker.cpu_percent(0.3))
+    worker = worker_of(server, 2)
     visitor.page.close()
-    wait_for(lambda: jobs(server, "stopped", 2) == 1 and not busiest.is_running())
+    wait_for(lambda: jobs(server, "stopped", 2) == 1)
+    wait_for(lambda: not worker.is_running())
 
 
 def test_a_dropped_connection_does_not_restart_training(new_visitor, server):
@@ -88,7 +99,7 @@ def test_after_a_worker_dies_one_can_try_again(new_visitor):
         visitor = new_visitor(own.url)
         start_long_job(visitor, 4)
         visitor.page.wait_for_timeout(1500)
-        max(psutil.Process(own.pid).children(), key=lambda worker: worker.cpu_percent(0.3)).kill()
+        worker_of(own, 4).kill()
         visitor.page.get_by_role("button", name="Try again").click()
         wait_for(lambda: jobs(own, "started", 4) == 2)
         visitor.page.close()

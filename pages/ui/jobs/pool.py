@@ -150,7 +150,7 @@ class Pool:
                 if quick >= CORES or len(self._workers) >= MOST_WORKERS:
                     return
                 self._workers.append(worker := _Worker())
-            log.info("started %s", job.key)
+            log.info("started %s in process %s", job.key, worker.process.pid)
             worker.job, worker.since, job.started = job, now, now
             busy.update(visitors)
             threading.Thread(target=self._run, args=(worker, job), daemon=True).start()
