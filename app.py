@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -18,12 +17,15 @@ from streamlit import net_util
 from pages.ui.jobs.waiting import POOL, SERVER
 
 # isort: split
+from ndcore.scenes.browser import live_style
+from ndcore.scenes.lessons import LESSONS
 from pages.ui.charts.live import PLOTLY_ROUTE, component
 from pages.ui.panels.keeping import changed_notice, forget_button, gone_notice
 from pages.ui.panels.lesson_panel import follow_lesson_link, leave_lesson, lesson_panel
+from pages.ui.panels.routes import next_pages
 from pages.ui.panels.sidebar import sidebar
 from pages.ui.panels.your_file import remind_of_waiting_file
-from pages.ui.state.analysis import job_of
+from pages.ui.state.analysis import PageAnalysis, job_of
 from pages.ui.state.desk import desk
 from pages.ui.state.need import follow_need
 from pages.ui.state.settings import UPLOAD, Settings, bound, change, settings
@@ -40,20 +42,21 @@ class Page(NamedTuple):
     uses_data: bool = True
 
 
+# In the order of the two routes, whose names page.css puts before Explore and Data.
 PAGES = {
     "explore": Page("Explore", "What does β do on this data?"),
-    "data": Page("Data", "Which data, and was my file read correctly?"),
     "bands": Page("Bands", "With two classes, when does the model say “both”?", "gaussians"),
-    "regions": Page("Regions", "Where is the answer certain?", "moons"),
+    "regions": Page("Regions", "Where is the answer certain?", "discs"),
+    "lessons": Page("Lessons", "Seven short lessons", uses_data=False),
+    "paper": Page("Paper", "Do the published results hold?", uses_data=False),
+    "data": Page("Data", "Which data, and was my file read correctly?"),
     "choose": Page("Choose β", "Which β fits my needs?"),
+    "compare": Page("Compare", "Which learner and rule should I use?"),
     "predict": Page("Predict", "What are the answers for my new rows?"),
     "check": Page("Check", "Does my decision still hold?"),
-    "compare": Page("Compare", "Which learner and rule should I use?"),
-    "paper": Page("Paper", "Do the published results hold?", uses_data=False),
-    "lessons": Page("Lessons", "Five short lessons", uses_data=False),
 }
 UI = Path(__file__).parent / "pages" / "ui"
-STYLE = "".join(sheet.read_text("utf-8") for sheet in (UI / "page.css", files("ndcore.scenes") / "live.css"))
+STYLE = (UI / "page.css").read_text(encoding="utf-8") + live_style()
 PRESENTING = (UI / "presenting.css").read_text(encoding="utf-8")
 
 # Given a request from a foreign page, Streamlit would ask an outside service for this machine's address.
@@ -80,8 +83,23 @@ def _show(name: str) -> None:
         with st.sidebar:
             sidebar(work)
             forget_button()
-    if not lesson_panel():
-        st.title(PAGES[name].question, anchor=False)
+    if number := settings().lesson:
+        st.title(f"Lesson {number} of {len(LESSONS)}: {LESSONS[number].title}", anchor=False)
+        # On a projector the question stands beside the picture, which then keeps its height.
+        question, picture = st.columns([2, 5]) if settings().present else (st.container(), st.container())
+        with question:
+            lesson_panel(number)
+        with picture, section():
+            _body(name, work)
+        return
+    st.title(PAGES[name].question, anchor=False)
+    with st.container(), section():
+        _body(name, work)
+    if not settings().present:
+        next_pages(name)
+
+
+def _body(name: str, work: PageAnalysis) -> None:
     with st.container(key="reminder"):
         if PAGES[name].uses_data and name != "data":
             remind_of_waiting_file()

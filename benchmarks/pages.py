@@ -15,13 +15,14 @@ from playwright.sync_api import Browser, Page
 import ndcore as nd
 from benchmarks.driving import APP, chromium, serve, settle
 from benchmarks.timing import print_table, show_time
-from ndcore.data.points import toy_points
+from ndcore.analysis.builtin import builtin_origin, load_builtin
+from ndcore.analysis.maps import MapAnalysis
+from ndcore.analysis.pairs import choose_pair
+from ndcore.analysis.specification import Specification
 from ndcore.plots.chart import Chart
-from ndcore.plots.theme import PALETTE
-from ndcore.regions.mapping import map_probabilities
 from ndcore.scenes.bands import band_scene
 from ndcore.scenes.explore import explore_scene
-from ndcore.scenes.maps import set_scene, set_side
+from ndcore.scenes.maps import set_scene
 
 ROUNDS = 11
 CHARTS = ".js-plotly-plot"
@@ -89,17 +90,16 @@ def slider_times(page: Page, ours: bool) -> tuple[float, float]:
 
 def rival_charts() -> dict[str, Sequence[Chart]]:
     """The live charts that each page opens on."""
-
-    def held_out(data: nd.Dataset) -> nd.Posteriors:
-        return nd.cross_val_posteriors("logistic", data.X, data.y)
-
-    points, colours = toy_points("moons", 400, 0.3, 0.5, 0), list(PALETTE[:2])
-    proba = map_probabilities(points, "logistic", 2, set_side(2), 0)
+    vehicle, letter = (nd.analyse(nd.load_dataset(name)) for name in ("vehicle", "letter"))
+    gaussians, discs = (
+        nd.Analysis(load_builtin(origin), Specification(), origin)
+        for origin in map(builtin_origin, ("gaussians", "discs"))
+    )
     return {
-        "/": explore_scene(held_out(nd.load_dataset("vehicle")), nd.Decision()).charts,
-        "/?dataset=letter": explore_scene(held_out(nd.load_dataset("letter")), nd.Decision()).charts,
-        "/bands": band_scene(held_out(nd.make_toy("gaussians")), nd.Decision(), colours).charts,
-        "/regions": set_scene(points, proba, nd.Decision(), "AB", colours, "").charts,
+        "/": explore_scene(vehicle.post, nd.Decision()).charts,
+        "/?dataset=letter": explore_scene(letter.post, nd.Decision()).charts,
+        "/bands": band_scene(gaussians, choose_pair(gaussians)).charts,
+        "/regions?map=answers": set_scene(MapAnalysis(discs)).charts,
     }
 
 

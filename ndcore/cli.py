@@ -7,9 +7,17 @@ import sys
 from collections.abc import Sequence
 
 import ndcore
-from ndcore.commands import app, check, choose, predict, study, sweep
+from ndcore.commands import app, check, choose, predict, site, study, sweep
 
-COMMANDS = {"app": app, "sweep": sweep, "choose": choose, "predict": predict, "check": check, "study": study}
+COMMANDS = {
+    "app": app,
+    "sweep": sweep,
+    "choose": choose,
+    "predict": predict,
+    "check": check,
+    "study": study,
+    "site": site,
+}
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -25,7 +25,7 @@ from pages.ui.text import Tone, say, section, table
 _TONES: dict[str, Tone] = {"holds": "good", "below": "error", "too few": "warning"}
 
 
-def _result(key: Hashable, check: Check) -> None:
+def _result(work: PageAnalysis, key: Hashable, check: Check) -> None:
     say(
         " ".join([say_verdict(check), *say_recalls(check)]),
         _TONES[check.verdict] if check.labelled else "info",
@@ -34,7 +34,7 @@ def _result(key: Hashable, check: Check) -> None:
         say("\n".join(check.notes), "small")
     if not check.rows:
         return
-    live("check", key, lambda: check_scene(check))
+    live("check", key, lambda: check_scene(check), f"{work.title}, {work.decision}")
     if check.verdict == "below" and len(check.periods):
         st.caption("A cross marks where the alarm stood, going by all cases up to then.")
     say(" ".join(say_drift(check)))
@@ -52,7 +52,7 @@ def _example(work: PageAnalysis) -> None:
         story = "An example: the decision is taken on half of the rows, and the other half arrives later."
         say(story + f" Then {example.fault}." * faulty)
     key = ("check", half.post_key, half.decision, half.specification.need, faulty)
-    _result(key, cached(key, lambda: half.check(example.faulty if faulty else example.later)))
+    _result(work, key, cached(key, lambda: half.check(example.faulty if faulty else example.later)))
 
 
 def _files(work: PageAnalysis) -> None:
@@ -90,7 +90,7 @@ def show(work: PageAnalysis) -> None:
         return
     with st.container(), section():
         if checked := check_of(work):
-            _result(*checked)
+            _result(work, *checked)
         else:
             st.markdown(
                 "Once you know the true classes of cases that were answered, upload them here. The page says "

@@ -9,6 +9,7 @@ from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
 from pages.ui.state.analysis import PageAnalysis
+from pages.ui.state.lesson import bare, unanswered
 from pages.ui.state.need import adopt_merge, follow_need, stated_need
 from pages.ui.state.settings import settings
 from pages.ui.text import say, table
@@ -40,18 +41,18 @@ def _on_offer(work: PageAnalysis, stated: PageAnalysis) -> None:
 
 def show(work: PageAnalysis) -> None:
     s = settings()
-    if not s.present:
+    if not bare():
         need_form(work)
     caveats(work)
     stated = work if work.choice else work.revised(**stated_need(s, work.names))
     with st.container():
-        if stated is work:
-            _in_force(work)
-        else:
+        if stated is not work and not unanswered():
             _on_offer(work, stated)
+        elif not unanswered():
+            _in_force(work)
     key = (work.post_key, stated.post_key, stated.specification.need, stated.decision, s.seed)
     decision_chart("choice", work, key, lambda: choice_scene(work.post, work.decision, stated.choice))
-    if s.present:
+    if bare():
         return
     say(
         f"The star is your need, and its bars and the ranges above are 95% intervals. {say_provenance(work)}",

@@ -3,19 +3,18 @@
 import streamlit as st
 
 from ndcore.analysis.claims import say_provenance
-from ndcore.plots.comparison import reliability_chart, small_multiples
-from ndcore.scenes.compare import learner_summary, rule_scene, rule_summary, say_best
-from ndcore.scoring.sweep import sweep
+from ndcore.scenes.compare import learner_charts, learner_summary, rule_scene, rule_summary, say_best
 from ndcore.sets.rules import RULES
-from ndcore.study.calibration import reliability
 from ndcore.study.rules import CREDAL_TITLE
 from pages.ui.charts.live import still
+from pages.ui.forms.rare import offered
 from pages.ui.jobs.pool import Call
 from pages.ui.jobs.waiting import background
 from pages.ui.panels import contenders
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
+from pages.ui.state.lesson import bare, unanswered
 from pages.ui.state.settings import bound, settings
 from pages.ui.text import say, section, table
 
@@ -42,7 +41,8 @@ def _learners(work: PageAnalysis) -> None:
     if work.table_left_out:
         st.info("Other learners need the table, which was left out when this analysis was saved.")
     plain = contenders.learners(work) if work.trains else contenders.files(work)
-    st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
+    if not unanswered():
+        st.toggle("Recalibrate the probabilities", help=RECALIBRATE, **bound("recalibrate"))
     with st.container():
         works = _recalibrated(plain) if s.recalibrate else plain
     if not works:
@@ -50,13 +50,14 @@ def _learners(work: PageAnalysis) -> None:
     key = tuple((name, rival.post_key) for name, rival in works.items())
     posts, first = {name: rival.post for name, rival in works.items()}, next(iter(plain.values()))
     caveats(first)
-    say(cached(("best", key), lambda: say_best(posts)), "lead")
-    still("multiples", key, lambda: small_multiples({name: sweep(p.proba, p.y) for name, p in posts.items()}))
+    caption = work.title + ", recalibrated" * s.recalibrate
+    if not bare():
+        say(cached(("best", key), lambda: say_best(posts)), "lead")
+    still("learners", key, lambda: learner_charts(posts), caption)
+    if bare():
+        return
     summary = ("summary", key, work.specification)
     table(cached(summary, lambda: learner_summary(works, plain if s.recalibrate else None)))
-    still(
-        "reliability", key, lambda: [reliability_chart({name: reliability(p) for name, p in posts.items()})]
-    )
     basis = "meets your need in its own way" if work.specification.need else "answers with your β"
     say(
         f"In the table each model {basis}. The lead's range is a 95% interval. {say_provenance(first)}",
@@ -73,7 +74,7 @@ def _rules(work: PageAnalysis) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.pills(
             "Beside Fβ",
-            titles,
+            offered(titles, chosen),
             selection_mode="multi",
             format_func=titles.__getitem__,
             **bound("rules", chosen),
@@ -104,13 +105,16 @@ def _rules(work: PageAnalysis) -> None:
             f"curve-{rule}", ("curve", work.post_key, rule), "Sweeping the rules", call, patience=5
         )
     decision_chart("rules", work, key, lambda: rule_scene(post, decision, curves, scored))
-    table(rule_summary(scored, work))
+    table(rule_summary(scored, work, s.rare))
     meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in nested[1:]]
     say(" ".join([*meanings, "Whatever is tuned or calibrated is scored on the other folds."]), "small")
     say(say_provenance(work), "small")
 
 
 def show(work: PageAnalysis) -> None:
+    if settings().lesson and bare():
+        _learners(work)
+        return
     learners, rules = st.tabs(
         ["Learners" if work.trains else "Models", "Rules"], key="compare-tab", on_change="rerun"
     )

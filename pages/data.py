@@ -53,7 +53,10 @@ def _contents(work: PageAnalysis) -> None:
     left, right = st.columns([2, 3])
     with left:
         still(
-            "counts", work.data_key, lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))]
+            "counts",
+            work.data_key,
+            lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))],
+            work.title,
         )
     with right:
         table(

@@ -1,13 +1,16 @@
 """What does β do on this data?"""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
 from ndcore.analysis.claims import say_provenance
 from ndcore.plots.matrix import answer_matrix
-from ndcore.scenes.explore import explore_scene
+from ndcore.scenes.explore import explore_scene, introductions
 from ndcore.scenes.one_row import entry_table, row_scene
-from ndcore.scenes.scene import Scene, percent
+from ndcore.scenes.scene import Scene
+from ndcore.scoring.percent import percent
 from ndcore.scoring.together import Together, answered_together
 from ndcore.sets.naming import say_set
 from pages.ui.charts.live import Click, live
@@ -16,7 +19,8 @@ from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
-from pages.ui.state.settings import settings, showing
+from pages.ui.state.lesson import bare
+from pages.ui.state.settings import showing
 from pages.ui.text import say, table
 
 HOW = r"""
@@ -58,9 +62,14 @@ def _together(work: PageAnalysis) -> None:
         st.session_state.cell = key, true, column
 
     def click(at: Click) -> None:
-        pick(int(together.classes[round(at["y"])]), round(at["x"]))
+        column, line = map(round, at["end"])
+        if 0 <= line < len(together.classes):
+            pick(int(together.classes[line]), column)
 
-    live("matrix", key, lambda: Scene([answer_matrix(together, post.names)]), on_click=click)
+    def scene() -> Scene:
+        return Scene([replace(answer_matrix(together, post.names), clicks=True)])
+
+    live("matrix", key, scene, f"{work.title}, {work.decision}", on_click=click)
     st.caption("Blue: the answer holds the true class. Orange, with ✗: it misses.")
     picked, true, column = st.session_state.get("cell", (None, None, None))
     answers = [*(say_set(members, post.names, most=8) for members in together.sets), "other answers"]
@@ -98,7 +107,7 @@ def _one_row(work: PageAnalysis) -> None:
     )
     which = f" This is its answer in repeat {repeat} of {post.repeats}." * (post.repeats > 1)
     say(f"{skipped}Its true class is {post.names[post.y[line]]}.{which}")
-    live("row", None, lambda: row_scene(post.proba[line], post.names, decision))
+    live("row", None, lambda: row_scene(post.proba[line], post.names, decision), f"{work.title}, {decision}")
     if not decision.rule.takes_beta:
         return
     table(entry_table(post.proba[line], post.names, decision), scrolls=True)
@@ -110,8 +119,13 @@ def _one_row(work: PageAnalysis) -> None:
 
 def show(work: PageAnalysis) -> None:
     caveats(work)
-    decision_chart("explore", work, work.post_key, lambda: explore_scene(work.post, work.decision))
-    if settings().present:
+    decision_chart(
+        "explore",
+        work,
+        work.post_key,
+        lambda: replace(explore_scene(work.post, work.decision), leads=introductions(work)),
+    )
+    if bare():
         return
     say(say_provenance(work), "small")
     names = ["Answered together", "One row, step by step", "Save and download", "How does it work?"]

@@ -10,12 +10,12 @@ import streamlit as st
 from ndcore.data.catalog import CATALOG
 from ndcore.learners.registry import estimate_seconds
 from ndcore.scenes import paper
-from ndcore.study.claims import Claim, check_claims
+from ndcore.study.claims import VERDICTS, Claim, check_claims
 from ndcore.study.markdown import KINDS, duel_table
 from ndcore.study.published import TABLES
 from ndcore.study.results import PAPER_LEARNERS, Results, stored_results
 from pages.ui.charts.live import still
-from pages.ui.jobs.waiting import background
+from pages.ui.jobs.waiting import background, start_again
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.text import say, section, table
@@ -27,24 +27,33 @@ SOURCE = "J. J. del Coz, J. Díez and A. Bahamonde, Learning Nondeterministic Cl
 
 def _claims(claims: list[Claim]) -> None:
     lines = [
-        {"The paper says": c.statement, "Our run": f"{MARKS[c.verdict]} {c.verdict}", "Evidence": c.evidence}
+        {
+            "The paper says": c.statement,
+            "Our run": f"{MARKS[c.verdict]} {c.verdict}",
+            "Evidence": c.evidence,
+            "The bar": c.bar,
+        }
         for c in claims
     ]
+    st.caption(VERDICTS)
     table(pd.DataFrame(lines))
-    st.caption(
-        "Partly supported: our results point the same way but miss the paper's bar, as a few data sets must."
-    )
 
 
 def _tables(results: Results, key: Hashable) -> None:
     number = st.selectbox(
         "Table", TABLES, format_func=lambda n: f"Table {n}. {TABLES[n][2]}", label_visibility="collapsed"
     )
-    lines, notes = cached(("table", key, number), lambda: paper.beside_published(results, number))
-    st.dataframe(lines, hide_index=True, height=460)
+    lines, formats, notes = cached(("table", key, number), lambda: paper.beside_published(results, number))
+    shown = {name: st.column_config.NumberColumn(format=spelled) for name, spelled in formats.items()}
+    st.dataframe(lines, hide_index=True, height=460, placeholder="–", column_config=shown)
     for note in notes:
         say(note, "small")
     st.caption("Each score is ours, then the paper's, then the difference. Fβ is at β = 1.")
+
+
+def _start(name: str) -> None:
+    st.session_state.recompute = name
+    start_again("paper")
 
 
 def _recompute(results: Results) -> None:
@@ -52,7 +61,7 @@ def _recompute(results: Results) -> None:
         name = st.selectbox(
             "Data set to recompute", results.datasets, results.datasets.index("iris"), width=260
         )
-        st.button("Recompute", on_click=st.session_state.update, kwargs={"recompute": name})
+        st.button("Recompute", on_click=_start, args=(name,))
     classes, rows, features = CATALOG[name].shape
     slow = sum(estimate_seconds(learner, rows, features, classes) for learner in PAPER_LEARNERS) > 3
     st.caption(
@@ -102,10 +111,10 @@ def show(work: PageAnalysis) -> None:
                 st.markdown(
                     f"**{heading}**: a lower Brier score means better probabilities, and gives better sets."
                 )
-                still(f"figure-2-{kind}", key, partial(paper.figure_2, results, kind))
+                still(f"figure-2-{kind}", key, partial(paper.figure_2, results, kind), f"{heading}, β = 1")
         elif title == "Figure 3":
             for dataset in ("yeast", "vowel"):
-                still(f"figure-3-{dataset}", key, partial(paper.figure_3, results, dataset))
+                still(f"figure-3-{dataset}", key, partial(paper.figure_3, results, dataset), dataset)
         elif title == "A better learner":
             sentence, figures = cached(("blend", key), lambda: paper.blend_summary(results))
             say(sentence)

@@ -42,6 +42,7 @@ def test_commands_are_ones_that_ndcore_takes():
         "predict",
         "check",
         "study",
+        "site",
     }
 
 

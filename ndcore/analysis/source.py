@@ -4,10 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from ndcore.data.dataset import Dataset
-from ndcore.data.folds import find_copies, join_groups
 from ndcore.data.reading.dataset import build_dataset
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.outputs import holds_probabilities
@@ -69,11 +66,3 @@ def prepare(
     if not merge:
         return data
     return merge_classes(data, *merge) if isinstance(data, Dataset) else merge_posteriors(data, *merge)
-
-
-def independent_units(data: Dataset) -> Any:
-    """A label for each row, shared by rows that must be held out together; None if every row stands alone."""
-    copies = find_copies(data.X)
-    if data.groups is None:
-        return copies
-    return np.asarray(data.groups) if copies is None else join_groups(np.asarray(data.groups), copies)

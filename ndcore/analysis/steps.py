@@ -14,13 +14,17 @@ from ndcore.sets.decision import Decision
 
 @dataclass(frozen=True)
 class Step:
-    """A call whose result is kept under its ``name`` and ``key``. ``fits`` is how many models it trains."""
+    """A call whose result is kept under its ``name`` and ``key``. ``fits`` is how many models it trains.
+
+    Any other call that is slow enough to wait for says what it is ``doing``.
+    """
 
     name: str
     key: Hashable
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     fits: int = 0
+    doing: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ndcore.analysis.answers import held_out_table, prediction_table
 from ndcore.analysis.new_cases import as_cases
-from ndcore.analysis.source import Origin, Source, independent_units, outline_of, prepare
+from ndcore.analysis.source import Origin, Source, outline_of, prepare
 from ndcore.analysis.specification import Specification, own_learner
 from ndcore.analysis.steps import Step, Stored
 from ndcore.arrays import Bools, Floats, Ints
@@ -22,6 +22,7 @@ from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.obstacles import find_obstacle, merge_advice
 from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
 from ndcore.data.dataset import Dataset
+from ndcore.data.folds import independent_units
 from ndcore.data.labels import columns_of, encode_labels
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reshaping import merged_classes, sampled_rows
@@ -83,6 +84,7 @@ class Analysis:
     note: str = field(default="", kw_only=True)
     checked: "tuple[Batch, ...]" = field(default=(), kw_only=True)
     stored: Stored | None = field(default=None, kw_only=True)
+    part: str = field(default="", kw_only=True)
     _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)
 
     def __repr__(self) -> str:
@@ -114,6 +116,14 @@ class Analysis:
             changes["learner"] = own_learner(changes["learner"])
         return replace(self, specification=replace(self.specification, **changes))
 
+    def about(self, source: Source, key: Hashable, part: str = "", **changes: Any) -> Self:
+        """The same need or β on another source, for which ``key`` stands.
+
+        ``part`` names its place on a page.
+        """
+        ordinal = self.specification.ordinal and source.ordered
+        return replace(self.revised(ordinal=ordinal, **changes), source=source, source_key=key, part=part)
+
     def _stored_for(self, *arguments: str) -> Stored | None:
         """The saved results, if the source and these arguments are as they were. None means all of them."""
         if (stored := self.stored) is None or stored.source is not self.source:
@@ -136,6 +146,12 @@ class Analysis:
         return self.origin.title if self.origin else getattr(self.source, "name", "your probabilities")
 
     # The data
+
+    @property
+    def toy(self) -> Origin | None:
+        """A toy's name and knobs, while its truth is known."""
+        is_toy = self.origin and self.origin.loader == "make_toy" and not self.stored
+        return self.origin if is_toy and not self.specification.merge and not self.sampled else None
 
     @cached_property
     def data_key(self) -> Hashable:
@@ -210,7 +226,7 @@ class Analysis:
 
     @cached_property
     def _units(self) -> Any:
-        return self.run(Step("units", self.data_key, independent_units, (self.table,)))
+        return self.run(Step("units", self.data_key, independent_units, (self.table.X, self.table.groups)))
 
     @cached_property
     def _aside(self) -> Bools | None:
@@ -312,7 +328,9 @@ class Analysis:
         if spec.need is None:
             return None
         asked = (spec.need, self.decision.ordinal, spec.seed, spec.rule, spec.guarantee)
-        return self.run(Step("choice", (self.post_key, *asked), choose, (self.post, *asked)))
+        return self.run(
+            Step("choice", (self.post_key, *asked), choose, (self.post, *asked), doing="Choosing β")
+        )
 
     @property
     def promised(self) -> bool:

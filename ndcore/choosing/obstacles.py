@@ -6,6 +6,7 @@ from ndcore.choosing.needs import Need, RecallNeed
 from ndcore.choosing.recall import rows_needed
 from ndcore.data.labels import columns_of
 from ndcore.posteriors.table import Posteriors
+from ndcore.scoring.percent import percent
 from ndcore.sets.decision import Decision
 
 
@@ -37,7 +38,8 @@ def find_obstacle(post: Posteriors, need: Need | None, decision: Decision) -> st
     lost = np.isinf(np.broadcast_to(decision.values, len(post.classes)))[post.y]
     zero = np.mean(post.proba[np.arange(len(post.y)), post.y][lost] < 1e-12)
     return (
-        f"The model gives the true class a probability of 0 in {zero:.1%} of these cases, and only β = ∞ "
+        f"The model gives the true class a probability of 0 in {percent(zero)} of these cases, and only "
+        "β = ∞ "
         "takes such a class in. Ask for less, smooth the probabilities (add a little to each and "
         "renormalise), or use a learner that gives no zeros, such as logistic regression."
     )

@@ -1,5 +1,7 @@
 """Which rows are held out together: stratified folds that keep groups and copies whole."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -78,3 +80,11 @@ def join_groups(groups: Labels, copies: Ints) -> Labels:
     if np.bincount(joined).max() > max(len(codes) / 2, int(np.bincount(codes).max())):
         joined = pd.Series(codes).groupby(copies).transform("min")
     return np.asarray(names)[joined]
+
+
+def independent_units(X: pd.DataFrame, groups: ArrayLike | None) -> Any:
+    """A label for each row, shared by rows that must be held out together; None if every row stands alone."""
+    copies = find_copies(X)
+    if groups is None:
+        return copies
+    return np.asarray(groups) if copies is None else join_groups(np.asarray(groups), copies)

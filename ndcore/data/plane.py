@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ndcore.arrays import Floats
+from ndcore.arrays import Floats, Ints
 from ndcore.data.blocks import by_blocks
 from ndcore.data.columns import fit_columns
 from ndcore.data.encoder import Encoder, fit_encoder
@@ -15,6 +15,8 @@ from ndcore.data.order import numeric_columns
 from ndcore.data.samples import shuffled_rows
 
 _FIT_CELLS, _BLOCK_CELLS = 10_000_000, 2_000_000
+# Discriminant axes are sought among this many principal components.
+_MOST_DIRECTIONS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Plane:
     """A map from a table's rows to points: the ``encoder``'s features times the ``loadings``.
 
     ``axes`` names the two axes. For an axis of categories, ``ticks`` holds the one at 0, 1, 2 and so on.
-    ``explained`` is each principal component's share of the variance, and None for two features.
+    ``explained`` is each principal component's share of the variance, and None for other axes.
     """
 
     axes: tuple[str, str]
@@ -67,18 +69,24 @@ def _features(X: pd.DataFrame, names: list[Hashable]) -> Plane:
     return Plane((str(names[0]), str(names[1])), ticks, None, encoder, np.eye(2))
 
 
+def encoded_sample(X: pd.DataFrame) -> tuple[Encoder, Ints, Floats]:
+    """An encoder of all columns, with the sample of rows that it was fitted on and their features."""
+    columns = fit_columns(X)
+    values = columns.read(X)
+    rows = shuffled_rows(values)[: max(_FIT_CELLS // (X.shape[1] + columns.levels.sum()), 500)]
+    encoder = fit_encoder(columns, values[rows])
+    # The map shows where rows lie, and not which of their values are missing.
+    encoder = replace(encoder, flagged=encoder.flagged[:0], shares=encoder.shares[len(encoder.flagged) :])
+    features = encoder.encode(values[rows])
+    if not features.any():
+        raise ValueError("Every feature is constant in the training rows, so there is nothing to map.")
+    return encoder, rows, features
+
+
 def _components(X: pd.DataFrame) -> Plane:
     from sklearn.decomposition import PCA  # The dashboard's server starts without scikit-learn.
 
-    columns = fit_columns(X)
-    values = columns.read(X)
-    values = values[shuffled_rows(values)[: max(_FIT_CELLS // (X.shape[1] + columns.levels.sum()), 500)]]
-    encoder = fit_encoder(columns, values)
-    # The map shows where rows lie, and not which of their values are missing.
-    encoder = replace(encoder, flagged=encoder.flagged[:0], shares=encoder.shares[len(encoder.flagged) :])
-    features = encoder.encode(values)
-    if not features.any():
-        raise ValueError("Every feature is constant in the training rows, so there is nothing to map.")
+    encoder, _, features = encoded_sample(X)
     pca = PCA(min(2, *features.shape), random_state=0).fit(features)
     # A second component without variance would magnify rounding errors on the map.
     real = np.flatnonzero(pca.explained_variance_ratio_ > 1e-12)
@@ -86,3 +94,32 @@ def _components(X: pd.DataFrame) -> Plane:
     loadings[:, real], explained[real] = pca.components_[real].T, pca.explained_variance_ratio_[real]
     axes = ("First principal component", "Second principal component")
     return Plane(axes, (None, None), tuple(explained.tolist()), encoder, loadings)
+
+
+def discriminant_plane(X: pd.DataFrame, codes: Ints) -> Plane:
+    """The two directions that part the classes most, by Fisher's criterion with a shrunk covariance.
+
+    Two classes have one such direction. The other axis is then the first principal component of the rest.
+    """
+    from scipy.linalg import eigh
+    from sklearn.covariance import ledoit_wolf
+    from sklearn.decomposition import PCA
+
+    encoder, rows, features = encoded_sample(X)
+    pca = PCA(min(_MOST_DIRECTIONS, *features.shape), random_state=0).fit(features)
+    basis = pca.components_[pca.explained_variance_ratio_ > 1e-12].T
+    Z = features @ basis
+    means = pd.DataFrame(Z).groupby(codes[rows]).transform("mean").to_numpy()
+    within = ledoit_wolf(Z - means, assume_centered=True)[0] + 1e-6 * np.eye(Z.shape[1])
+    directions = eigh(means.T @ means / len(Z), within)[1][:, ::-1][:, :2]
+    axes = ("First discriminant axis", "Second discriminant axis")
+    if len(np.unique(codes)) == 2:
+        first = Z @ directions[:, :1]
+        rest = np.eye(Z.shape[1]) - directions[:, :1] @ np.linalg.lstsq(first, Z)[0]
+        directions[:, 1:] = rest @ np.linalg.svd(Z @ rest, full_matrices=False)[2][0, :, None]
+        axes = ("Discriminant axis", "Widest spread of what is left")
+    # Later classes lie to the right and above, whichever sign the solver chose.
+    signs = np.where((codes[rows] - codes[rows].mean()) @ Z @ directions < -1e-9, -1, 1)
+    loadings = np.zeros((features.shape[1], 2))
+    loadings[:, : directions.shape[1]] = basis @ directions * signs
+    return Plane(axes, (None, None), None, encoder, loadings)

@@ -7,23 +7,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ndcore.arrays import Floats, Ints, Labels
+from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.dataset import Dataset
+from ndcore.data.folds import assign_folds, independent_units, number_units
 from ndcore.data.labels import columns_of, encode_labels
-from ndcore.data.order import content_order
-from ndcore.data.plane import Plane, fit_plane
+from ndcore.data.order import content_order, row_hashes
+from ndcore.data.plane import Plane, discriminant_plane, encoded_sample, fit_plane
 from ndcore.data.samples import first_of_each, held_out_rows, shuffled_rows
+
+_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class PlaneView:
-    """Shuffled (n, 2) points, and labels as positions in ``classes``. ``plane`` saw no held-out row."""
+class Split:
+    """Shuffled rows of numbers, and labels as positions in ``classes``. ``groups`` are the training rows'."""
 
     X_train: Floats
     y_train: Ints
     X_test: Floats
     y_test: Ints
     classes: Labels
+    groups: Ints | None
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneView(Split):
+    """A split whose rows are (n, 2) points. ``plane`` saw no held-out row."""
+
     plane: Plane
 
 
@@ -56,16 +66,62 @@ def two_classes(data: Dataset, positive: Any, negative: Any = None) -> Dataset:
     return Dataset(X, pd.Series(labels, X.index, name=data.y.name), groups, data.name)
 
 
-def plane_view(
-    data: Dataset, features: Sequence[Hashable] | None = None, held_out: float = 0.3, seed: int = 0
-) -> PlaneView:
-    """Hold rows out, then fit the plane of two ``features``, or of two components, on the others."""
+def _split(data: Dataset, held_out: float, seed: int) -> tuple[pd.DataFrame, Bools, dict[str, Any]]:
+    """The shuffled rows, which of them are held out, and the rest of a ``Split``."""
     classes, codes = encode_labels(data.y)
     order = content_order(data.X, data.y)
-    X, codes, held = data.X.iloc[order], codes[order], held_out_rows(data, held_out, seed)[order]
-    plane = fit_plane(X.iloc[~held], features)
+    codes, held = codes[order], held_out_rows(data, held_out, seed)[order]
+    groups = None if data.groups is None else number_units(order, data.groups)[order][~held]
+    labels = {"y_train": codes[~held], "y_test": codes[held], "classes": classes, "groups": groups}
+    return data.X.iloc[order], held, labels
+
+
+def encoded_view(data: Dataset, held_out: float = 0.3, seed: int = 0) -> Split:
+    """The rows of ``plane_view`` with all their features, encoded as for principal components."""
+    X, held, labels = _split(data, held_out, seed)
+    encoder = encoded_sample(X.iloc[~held])[0]
+    features = encoder.encode(encoder.columns.read(X))
+    return Split(X_train=features[~held], X_test=features[held], **labels)
+
+
+def plane_view(
+    data: Dataset,
+    features: Sequence[Hashable] | None = None,
+    held_out: float = 0.3,
+    seed: int = 0,
+    discriminant: bool = False,
+) -> PlaneView:
+    """Hold rows out, then fit a plane on the others.
+
+    It is that of two ``features``, of two ``discriminant`` axes, or else of two principal components.
+    """
+    if discriminant and features is not None:
+        raise ValueError("Give two features or ask for discriminant axes, not both.")
+    X, held, labels = _split(data, held_out, seed)
+    training, codes = X.iloc[~held], labels["y_train"]
+    plane = discriminant_plane(training, codes) if discriminant else fit_plane(training, features)
     points = plane.transform(X)
-    return PlaneView(points[~held], codes[~held], points[held], codes[held], classes, plane)
+    if discriminant:
+        points[~held] = _as_if_new(training, codes, labels["groups"], points[~held], seed)
+    return PlaneView(X_train=points[~held], X_test=points[held], plane=plane, **labels)
+
+
+def _as_if_new(X: pd.DataFrame, codes: Ints, groups: Ints | None, points: Floats, seed: int) -> Floats:
+    """Each training row's place on discriminant axes that were fitted without it, turned to match ``points``.
+
+    On axes that saw their classes, rows lie further apart than new ones will: with many features, perfectly.
+    """
+    (fold_of,) = assign_folds(np.arange(len(X)), codes, _FOLDS, 1, independent_units(X, groups), seed)
+    placed = points.copy()
+    for fold in np.unique(fold_of):
+        held = fold_of == fold
+        # Without two classes, or rows that differ, there are no axes, and the rows stay where they are.
+        if len(np.unique(codes[~held])) > 1 and len(np.unique(row_hashes(X.iloc[~held]))) > 1:
+            own = np.column_stack(
+                [discriminant_plane(X.iloc[~held], codes[~held]).transform(X), np.ones(len(X))]
+            )
+            placed[held] = own[held] @ np.linalg.lstsq(own[~held], points[~held])[0]
+    return placed
 
 
 def closest_classes(X: pd.DataFrame, codes: Ints) -> tuple[int, int]:

@@ -24,11 +24,13 @@ from ndcore.data.reading.errors import listing
 from ndcore.export.script import write_script
 from ndcore.plots.chart import to_json
 from ndcore.plots.matrix import answer_matrix
-from ndcore.plots.theme import CONFIG
+from ndcore.scenes.browser import live_script, live_style, plotly_script
 from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_details, trade_table
 from ndcore.scenes.explore import explore_scene
 from ndcore.scenes.scene import Scene
 from ndcore.scoring.together import answered_together
+
+_PAPER_PIXELS = 700
 
 
 def _facts(work: Analysis) -> dict[str, str]:
@@ -59,17 +61,14 @@ def write_report(work: Analysis, check: Check | None = None) -> str:
     check = check or (work.check() if work.checked else None)
     recalls = say_recalls(check) if check else []
     explore = explore_scene(post, decision)
-    matrix = replace(answer_matrix(answered_together(post, work.sets), post.names), clicks=None)
-    matrix.figure["data"][0]["hovertemplate"] = "%{customdata:.1%} of this class<extra></extra>"
+    matrix = answer_matrix(answered_together(post, work.sets), post.names)
+    matrix = replace(matrix, least_pixels=min(matrix.least_pixels, _PAPER_PIXELS))
     charts = [choice_scene(post, decision, choice).charts[0], *explore.charts]
     scenes = {"matrix": Scene([matrix]), "charts": replace(explore, charts=charts)}
 
-    def text(package: str, *path: str) -> str:
-        return files(package).joinpath(*path).read_text(encoding="utf-8")
-
     return (
         Environment(autoescape=True)
-        .from_string(text("ndcore.export", "report.html"))
+        .from_string(files("ndcore.export").joinpath("report.html").read_text("utf-8"))
         .render(
             title=work.title,
             today=date.today().isoformat(),
@@ -95,15 +94,9 @@ def write_report(work: Analysis, check: Check | None = None) -> str:
             facts=_facts(work),
             script=write_script(work),
             scenes={name: to_json(scene) for name, scene in scenes.items()},
-            shown={
-                "note": "",
-                "scale": 1,
-                "config": {**CONFIG, "responsive": False},
-                "beta": repr(decision.beta),
-                "alone": True,
-            },
-            live_style=text("ndcore.scenes", "live.css"),
-            live_script=text("ndcore.scenes", "live.js"),
-            plotly=text("plotly", "package_data", "plotly.min.js"),
+            shown={"scale": 1, "value": repr(decision.beta), "alone": True},
+            live_style=live_style(),
+            live_script=live_script(),
+            plotly=plotly_script(),
         )
     )

@@ -20,6 +20,10 @@ class Entry:
     home: str
     cost: Callable[[int, int, int], float]
 
+    @property
+    def short_title(self) -> str:
+        return self.title.partition(" (")[0]
+
 
 LEARNERS = {
     "logistic": Entry(

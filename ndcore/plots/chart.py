@@ -14,15 +14,20 @@ from ndcore.plots.theme import Figure
 
 @dataclass(frozen=True)
 class Cells:
-    """A map whose cells change their set as β grows, too large to list at every stop.
+    """What a map's first trace tells under the pointer, which is too much to list at every stop.
 
     As (steps, height, width): ``enters`` is the stop at which a cell takes each step, and ``sets`` is the
-    number of its set from then on. ``looks`` gives, for a path in the figure, the value of each set.
+    position of its answer in ``words`` from then on. As (ranks, height, width), ``likeliest`` and ``shares``
+    are the positions of its first classes in ``names``, and of their probabilities in ``percents``.
     """
 
     enters: Ints
     sets: Ints
-    looks: dict[str, list[Any]]
+    words: list[str]
+    likeliest: Ints
+    shares: Ints
+    names: list[str]
+    percents: list[str]
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Chart:
     """``moves`` maps a path in the figure, such as ``data.0.y``, to its value at each slider stop.
 
     ``width`` is the chart's share of its row. A ``zoom`` names the view: the visitor's zoom lasts while the
-    name does. ``clicks`` reports clicks on "points" or "anywhere".
+    name does. ``clicks`` reports where it is clicked. Narrower than ``least_pixels``, it scrolls sideways.
     """
 
     name: str
@@ -39,7 +44,8 @@ class Chart:
     cells: Cells | None = None
     width: float = 1
     zoom: str | None = None
-    clicks: str | None = None
+    clicks: bool = False
+    least_pixels: int = 0
 
     def at(self, stop: int) -> Figure:
         """The still figure at one stop."""
@@ -47,7 +53,7 @@ class Chart:
         if self.cells:
             step = (self.cells.enters <= stop).sum(axis=0, keepdims=True) - 1
             sets = np.take_along_axis(self.cells.sets, step, axis=0)[0]
-            values |= {path: np.asarray(look)[sets] for path, look in self.cells.looks.items()}
+            values["data.0.text"] = np.asarray(self.cells.words)[sets]
         still = copy.deepcopy(self.figure)
         for path, value in values.items():
             *parents, last = (int(key) if key.isdigit() else key for key in path.split("."))

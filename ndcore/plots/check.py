@@ -5,6 +5,7 @@ import pandas as pd
 
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
+from ndcore.scoring.percent import percent
 
 MOST_SHOWN = 24
 
@@ -21,8 +22,10 @@ def recall_chart(name: str, title: str, axis: str, table: pd.DataFrame, target: 
         "Recall",
         np.where(below, "#d55e00", theme.ACCENT).tolist(),
         error_y={**bars, "color": theme.GREY, "thickness": 1.5},
-        hovertext=[f"{theme.label(label)}: {cases:,} cases" for label, cases in table["cases"].items()],
-        hovertemplate="%{hovertext}, %{y:.1%}<extra></extra>",
+        hovertext=[
+            f"{theme.label(t.Index)}: {percent(t.recall)} of {t.cases:,} cases" for t in table.itertuples()
+        ],
+        hovertemplate="%{hovertext}<extra></extra>",
     )
     dots["marker"]["symbol"] = np.where(below, "x", "circle").tolist()
     ends = [-0.5, len(table) - 0.5]
@@ -30,7 +33,7 @@ def recall_chart(name: str, title: str, axis: str, table: pd.DataFrame, target: 
     if "target" in table and (own := table["target"].astype(float)).notna().any():
         marks = theme.dots(np.flatnonzero(own.notna()), own.dropna().to_numpy(), "Class target", theme.GREY)
         line.append(marks | {"marker": {"symbol": "line-ew-open", "size": 30, "color": "#d55e00"}})
-    x = theme.named_axis(axis, [theme.label(label, 16) for label in table.index], range=ends)
+    x = theme.named_axis(axis, theme.labels(list(table.index), 16), range=ends)
     return Chart(name, theme.figure(title, [dots, *line], x, theme.percent_axis("Recall"), height=310))
 
 

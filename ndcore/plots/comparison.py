@@ -34,9 +34,9 @@ def small_multiples(curves: Mapping[str, pd.DataFrame]) -> list[Chart]:
     for name, curve in curves.items():
         figure = curve_figure(theme.label(name, 40), curve["beta"].to_numpy(), curve)
         figure["layout"] |= {
-            "height": 290,
+            "height": 330,
             "showlegend": False,
-            "margin": {"l": 55, "r": 66, "t": 36, "b": 45},
+            "margin": {"l": 55, "r": 70, "t": 36, "b": 60},
         }
         figure["data"].append(_end_labels(curve, 0.06 * (1.03 - lowest)))
         figure["layout"]["yaxis"]["range"] = [min(lowest - 0.02, 0.9) - 0.15 * (1 - lowest), 1.01]
@@ -51,19 +51,18 @@ def reliability_chart(diagrams: Mapping[str, pd.DataFrame]) -> Chart:
     for i, (name, diagram) in enumerate(diagrams.items()):
         x, y, counts = (diagram[column].to_numpy() for column in ("predicted", "observed", "count"))
         trace = theme.class_dots(
-            x, y, theme.label(name, 40), theme.class_colour(i), customdata=counts, hovertemplate=hover
+            x, y, theme.label(name, 40), theme.class_look(i), customdata=counts, hovertemplate=hover
         )
         traces.append({**trace, "mode": "lines+markers"})
     figure = theme.figure(
-        "Do the probabilities mean what they say?",
+        "Do probabilities come true?",
         traces,
         theme.percent_axis("Stated probability", range=[-0.02, 1.02]),
         theme.percent_axis("How often the class was true", range=[-0.02, 1.02]),
-        legend={"x": 1.02, "y": 1},
-        margin={"l": 55, "r": 15, "t": 36, "b": 45},
         height=330,
+        **theme.LEGEND_BELOW,
     )
-    return Chart("reliability", figure)
+    return Chart("reliability", figure, width=1.35)
 
 
 def rule_chart(

@@ -8,7 +8,8 @@ import numpy as np
 from ndcore.arrays import Floats, Ints
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
-from ndcore.plots.stops import place
+from ndcore.plots.stops import TICKS, place
+from ndcore.scoring.percent import percent, short_percent
 from ndcore.sets.beta import format_beta
 
 CURVES = {
@@ -19,7 +20,6 @@ CURVES = {
 }
 MOST_CLASSES = 14
 MOST_SIZES = 6
-_TICKS = [0, 1, 2, 3, 4, 10, 100, np.inf]
 
 
 def curve_figure(
@@ -33,10 +33,10 @@ def curve_figure(
         if deviation is not None:
             low, high = np.clip([y - deviation[name], y + deviation[name]], 0, 1)
             traces.append(theme.spread(x, low.round(4), high.round(4), colour))
-        hover = f"{caption} %{{y}} at β = %{{text}}<extra></extra>"
-        traces.append(theme.line(x, y, caption, colour, dash, text=shown, hovertemplate=hover))
+        hover = [f"{percent(score)} at β = {beta}" for score, beta in zip(y, shown, strict=True)]
+        traces.append(theme.line(x, y, caption, colour, dash, hovertext=hover, hoverinfo="text+name"))
     lowest = np.min(np.asarray(scores["precision"])[x <= 4])
-    ticks = {"tickvals": place(_TICKS), "ticktext": [format_beta(tick) for tick in _TICKS]}
+    ticks = {"tickvals": place(TICKS), "ticktext": [format_beta(tick) for tick in TICKS]}
     return theme.figure(
         title,
         traces,
@@ -67,6 +67,10 @@ def score_curves(
     return Chart("curves", figure, moves, width=1.7)
 
 
+def _bar_labels(shares: Floats) -> list[list[str]]:
+    return [[short_percent(share) for share in stop] for stop in shares.tolist()]
+
+
 def set_sizes(sizes: Ints) -> Chart:
     """The share of answers of each size, given counts as (stops, sizes from 0). Large sizes share a bar."""
     k = sizes.shape[1] - 1
@@ -81,12 +85,11 @@ def set_sizes(sizes: Ints) -> Chart:
         "type": "bar",
         "x": np.arange(len(names)),
         "marker": {"color": [theme.GREY, *[theme.BOTH] * (len(names) - 1)]},
-        "texttemplate": "%{y:.0%}",
         "textposition": "outside",
         "textfont": {"size": 12},
         "constraintext": "none",
         "cliponaxis": False,
-        "hovertemplate": "%{y} of answers<extra></extra>",
+        "hovertemplate": "%{text} of answers<extra></extra>",
     }
     figure = theme.figure(
         "Size of the answers",
@@ -94,7 +97,7 @@ def set_sizes(sizes: Ints) -> Chart:
         theme.named_axis("Classes named", names),
         theme.percent_axis("Share of answers", range=[0, 1.01]),
     )
-    return Chart("sizes", figure, {"data.0.y": shares}, width=0.9)
+    return Chart("sizes", figure, {"data.0.y": shares, "data.0.text": _bar_labels(shares)}, width=0.9)
 
 
 def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) -> Chart:
@@ -111,9 +114,8 @@ def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) 
         "type": "bar",
         "orientation": "h",
         "y": y,
-        "marker": {},
+        "marker": {"color": CURVES["recall"][1]},
         "showlegend": False,
-        "texttemplate": "%{x:.0%}",
         "textposition": "outside",
         "cliponaxis": False,
         "constraintext": "none",
@@ -127,15 +129,15 @@ def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) 
         title,
         [bars, single],
         theme.percent_axis(
-            "Recall", range=[-0.02, 1.22], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"]
+            "Recall", range=[-0.02, 1.3], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"]
         ),
         theme.named_axis("True class", [""] * len(y), range=[len(y) - 0.5, -0.5]),
     )
-    short, full = ([theme.label(name, width) for name in names] for width in (22, 80))
+    short, full = (theme.labels(names, width) for width in (22, 80))
     moves = {
         "data.0.x": np.take_along_axis(recall, shown, axis=1),
         "data.1.x": (single_hits / np.maximum(counts, 1))[shown],
-        "data.0.marker.color": [[theme.class_colour(c) for c in stop] for stop in shown.tolist()],
+        "data.0.text": _bar_labels(np.take_along_axis(recall, shown, axis=1)),
         "data.0.hovertext": [
             [f"{full[c]}: {found[c]:,} of {counts[c]:,}" for c in stop]
             for stop, found in zip(shown, hits, strict=True)

@@ -4,13 +4,14 @@ import numpy as np
 
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
+from ndcore.scoring.percent import percent
 from ndcore.scoring.together import Together
 from ndcore.sets.naming import say_set
 
 
 def answer_matrix(together: Together, names: list[str]) -> Chart:
     """Counts, shaded by their share of the class: blue where the answer holds it, orange and ✗ where not."""
-    short = [theme.label(name, 16) for name in names]
+    short = theme.labels(names, 16)
     answers = [say_set(members, short, most=4).replace(" or ", "<br>or ") for members in together.sets]
     counts = together.counts
     sign = np.where(together.sets.T[together.classes], 1.0, -1.0)
@@ -35,19 +36,22 @@ def answer_matrix(together: Together, names: list[str]) -> Chart:
         "text": text,
         "texttemplate": "%{text}",
         "textfont": {"size": 13, "color": theme.INK},
-        "customdata": share,
-        "hovertemplate": "%{customdata:.1%} of this class. Click to list the rows.<extra></extra>",
+        "customdata": [[percent(cell) for cell in line] for line in share.tolist()],
+        "hovertemplate": "%{customdata} of this class<extra></extra>",
     }
     title = "True class against answer"
     if len(together.classes) < len(names):
         title += f" ({len(together.classes)} of {len(names)} classes: those most often unsure)"
-    lines = [theme.label(names[c], 28) for c in together.classes]
+    lines = theme.labels([names[c] for c in together.classes], 28)
     figure = theme.figure(
         title,
         [cells],
-        theme.named_axis("Answer", answers, tickfont={"size": 11}),
+        theme.named_axis("Answer", answers, tickfont={"size": 11}, tickangle=0),
         theme.named_axis("True class", lines, autorange="reversed"),
         height=150 + max(26 * len(lines), 150),
         margin={"l": 55, "r": 15, "t": 36, "b": 45},
     )
-    return Chart("matrix", figure, clicks="points")
+    # Roughly what the names take, at seven pixels a letter.
+    widest = max(len(line) for answer in answers for line in answer.split("<br>"))
+    needed = 70 + 7 * max(map(len, lines)) + len(answers) * max(6 * widest + 4, 44)
+    return Chart("matrix", figure, least_pixels=needed)

@@ -26,7 +26,7 @@ def brier_panel(
     ]
     for i, learner in enumerate(("nb", "svm", "lr")):
         own = points[points["learner"] == learner]
-        traces.append(theme.class_dots(name=learner, colour=theme.class_colour(i), **place(own), **hover))
+        traces.append(theme.class_dots(name=learner, look=theme.class_look(i), **place(own), **hover))
     title = f"{_TITLES[score]}: r = {r:.2f} (paper {r_published:.2f})"
     return Chart(
         "brier",

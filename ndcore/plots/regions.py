@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ndcore.arrays import Floats
 from ndcore.data.points import Points
 from ndcore.plots import theme
-from ndcore.plots.plane import flat_colours, label_places, outline, plane_figure, point_traces
-from ndcore.regions.results import QueryEffect, region_of
-
-NAMES = ("C⁻", "U", "C⁺")
+from ndcore.plots.chart import Chart
+from ndcore.plots.plane import (
+    area,
+    area_labels,
+    label_places,
+    outline,
+    plane_figure,
+    point_traces,
+    swatch,
+    veil,
+)
+from ndcore.plots.theme import Look
+from ndcore.regions.results import QueryEffect, RegionMap
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,22 +32,33 @@ class Truth:
     regions: Floats | None
 
 
-def region_figure(
-    points: Points, scores: Floats, names: Sequence[str], colours: Sequence[str], truth: Truth | None
-) -> theme.Figure:
-    region = region_of(scores) + 1
-    shades = [theme.faded(colours[0], 0.3), theme.faded(theme.GREY, 0.13), theme.faded(colours[1], 0.3)]
-    traces = [{**flat_colours(points, len(region), shades), "z": region, "hoverinfo": "none"}]
-    for side, dash in enumerate(("solid", "dash")):
-        traces.append(outline(points, scores[..., side], "", colours[side], dash))
-    traces += point_traces(points.X_train, points.y_train, [f"− {names[0]}", f"+ {names[1]}"], colours)
-    if truth:
-        traces.append(outline(points, truth.margin, "Bayes boundary", theme.INK))
-        if truth.regions is not None:
-            traces.append(outline(points, (truth.regions == 0) - 0.5, "True U", theme.INK, "dot"))
-    places = label_places(points, region == np.arange(3)[:, None, None])
-    traces.append(theme.words(places[:, 0], places[:, 1], NAMES, size=24))
-    return plane_figure("Certain regions", points, traces)
+def truth_outlines(points: Points, truth: Truth) -> list[dict[str, Any]]:
+    """The true U where there is one, and else the best possible boundary."""
+    if truth.regions is None:
+        return [outline(points, truth.margin, 0, "Bayes boundary", "dash")]
+    return [outline(points, 1.0 * (truth.regions == 0), 0.5, "True U", "dot")]
+
+
+def region_chart(
+    points: Points, found: RegionMap, names: Sequence[str], looks: Sequence[Look], truth: Truth | None
+) -> Chart:
+    """C⁻ and C⁺ on a ground of U, at each of the map's stops."""
+    emptiness, short = points.emptiness(found.depths.shape[-1]), list(map(theme.wrapped, names))
+    areas = [area(points, found.depths[side], found.levels[:, side], looks[side].colour) for side in (0, 1)]
+    inside = found.depths > found.levels[..., None, None]
+    masks = np.concatenate([inside, ~inside.any(axis=1, keepdims=True)], axis=1) & (emptiness < 1)
+    places = label_places(points, masks[..., ::3, ::3])
+    traces = [
+        *(trace for trace, _ in areas),
+        veil(points, emptiness),
+        *point_traces(points.X_train, points.y_train, names, looks),
+        *map(swatch, ("C⁻", "C⁺", "U"), (looks[0].colour, looks[1].colour, theme.GREY)),
+        *(truth_outlines(points, truth) if truth else ()),
+        area_labels([f"C⁻<br>only {short[0]}", f"C⁺<br>only {short[1]}", "U<br>either"], 17),
+    ]
+    moves: dict[str, Any] = {f"data.{i}.contours": contours for i, (_, contours) in enumerate(areas)}
+    moves |= {f"data.{len(traces) - 1}.{axis}": places[..., i] for i, axis in enumerate("xy")}
+    return Chart("regions", plane_figure("Certain regions", points, traces, theme.GREY), moves)
 
 
 def query_figure(effect: QueryEffect) -> theme.Figure:

@@ -11,6 +11,7 @@ from ndcore.sets.decision import Decision
 
 _TAIL = (4.5, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 50, 70, 100, 200, 300, 500, 1000, 10_000, math.inf)
 SLIDER = np.append(np.arange(81) / 20, _TAIL)
+TICKS = (0, 1, 2, 3, 4, 10, 100, math.inf)
 _PLACES = np.arange(len(SLIDER)) / 20
 
 

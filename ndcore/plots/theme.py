@@ -1,7 +1,10 @@
 """One look for every chart. A colour means one thing, and works on light and dark backgrounds."""
 
 import html
-from typing import Any, TypeAlias
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 # A Plotly figure as a plain mapping. Building ``go.Figure`` objects would cost more than the rest of a page.
 Figure: TypeAlias = dict[str, Any]
@@ -10,34 +13,59 @@ GREY = "#8a8f98"
 GRID = "rgba(138,143,152,0.22)"
 ACCENT = "#2f7fd1"
 BOTH = "#b58bd9"
-# Stands for the text colour of the page that draws the chart.
-INK = "#31333e"
+# Answers of two, three, and four or more classes.
+SEVERAL = (BOTH, "#7a45b5", "#3d1670")
+# These stand for the text and the background colour of the page that draws the chart.
+INK, PAPER = "#31333e", "#fffffe"
 # Okabe and Ito's colour-blind-safe colours, then some of Paul Tol's.
 PALETTE = (
     *("#2f7fd1", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"),
-    *("#b8a800", "#8c6d31", "#7a6fd0", "#44aa99", "#ee8866", "#aa4499"),
+    *("#b8a800", "#8c6d31", "#117733", "#44aa99", "#ee8866", "#bb5566"),
 )
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "x", "triangle-down", "star")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 SILENT: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}
-CONFIG = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "responsive": True,
-    "modeBarButtons": [["toImage"]],
-    "toImageButtonOptions": {"scale": 2},
+# For a legend of users' names, which may take several lines.
+LEGEND_BELOW: dict[str, Any] = {
+    "legend": {
+        **{"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
+        **{"bgcolor": "rgba(0,0,0,0)", "itemclick": False, "itemdoubleclick": False},
+    },
+    "margin": {"l": 45, "r": 10, "t": 34, "b": 40},
 }
+
+
+class Look(NamedTuple):
+    """How a class is drawn. A shape goes with its colour, so that colour never stands alone."""
+
+    colour: str
+    symbol: str
 
 
 def class_colour(column: int) -> str:
     return PALETTE[column % len(PALETTE)]
 
 
-def class_dots(x: Any, y: Any, name: str, colour: str, **options: Any) -> dict[str, Any]:
-    """A class's points. A shape goes with each class colour, so that colour never stands alone."""
-    symbol = SYMBOLS[PALETTE.index(colour) % len(SYMBOLS)] if colour in PALETTE else "cross"
-    trace = dots(x, y, name, colour, symbol, 9 if symbol.startswith("triangle") else 7, **options)
+def class_look(column: int) -> Look:
+    return Look(class_colour(column), SYMBOLS[column % len(SYMBOLS)])
+
+
+def pair_looks(minus: int | None, plus: int) -> list[Look]:
+    """Two classes, or the rest and one.
+
+    Where the first would look like the second, it takes the next look.
+    """
+    second = class_look(plus)
+    if minus is None:
+        return [Look(GREY, "cross"), second]
+    own, spare = class_look(minus), class_look(plus + 1)
+    colour = spare.colour if own.colour == second.colour else own.colour
+    return [Look(colour, spare.symbol if own.symbol == second.symbol else own.symbol), second]
+
+
+def class_dots(x: Any, y: Any, name: str, look: Look, **options: Any) -> dict[str, Any]:
+    trace = dots(x, y, name, *look, 9 if look.symbol.startswith("triangle") else 7, **options)
     trace["marker"]["line"] = {"color": "white", "width": 0.6}
     return trace
 
@@ -53,6 +81,37 @@ def label(text: object, width: int = 60) -> str:
     if len(shown) > width:
         shown = f"{shown[: width // 2 - 1]}…{shown[-(width - width // 2) :]}"
     return html.escape(shown, quote=False)
+
+
+def wrapped(text: str, width: int = 18) -> str:
+    """A label on several lines, broken after spaces and underscores.
+
+    >>> wrapped("building_windows_float_processed")
+    'building_windows_<br>float_processed'
+    """
+    lines = [""]
+    for part in re.findall(r"[^\s_]+[\s_]*|[\s_]+", text if len(text) <= 60 else f"{text[:29]}…{text[-30:]}"):
+        lines[-1:] = (
+            [lines[-1] + part] if not lines[-1] or len(lines[-1] + part) <= width else [lines[-1], part]
+        )
+    return "<br>".join(map(label, lines))
+
+
+def labels(texts: Sequence[object], width: int) -> list[str]:
+    """A label for each text. Those that shortening would make alike stay longer.
+
+    >>> labels(["window_float_glass", "window_plain_glass", "container_glass"], 10)
+    ['window…t_glass', 'window…n_glass', 'cont…glass']
+    """
+    widths = [width] * len(texts)
+    while True:
+        short = list(map(label, texts, widths))
+        counts = Counter(short)
+        alike = [i for i, text in enumerate(texts) if counts[short[i]] > 1 and len(str(text)) > widths[i]]
+        if not alike:
+            return short
+        for i in alike:
+            widths[i] += 2 + widths[i] // 4
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
@@ -114,9 +173,14 @@ def words(x: Any, y: Any, text: Any, size: int = 13) -> dict[str, Any]:
         "size": size,
         "weight": 700,
         "color": INK,
-        "shadow": ", ".join(["0 0 3px var(--st-background-color)"] * 4),
+        "shadow": ", ".join([f"0 0 3px {faded(PAPER, 1)}"] * 4),
     }
     return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textfont": font, **SILENT}
+
+
+def area_names(x: Any, y: Any, text: Any, size: int) -> dict[str, Any]:
+    """Labels that give way: one is hidden while it would cross the plot's edge or an earlier one."""
+    return words(x, y, text, size) | {"uid": "names"}
 
 
 def spread(x: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:

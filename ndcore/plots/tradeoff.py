@@ -18,7 +18,7 @@ def single_answer(accuracy: float) -> dict[str, Any]:
 
 
 def tradeoff_figure(title: str, traces: list[dict[str, Any]], widest: float, lowest: float) -> theme.Figure:
-    x = theme.axis("Classes an answer, on average", range=[1 - 0.04 * max(widest - 1, 1), widest])
+    x = theme.axis("Classes per answer, on average", range=[1 - 0.04 * max(widest - 1, 1), widest])
     room = 0.06 * max(1 - lowest, 0.02)
     legend = {"x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
     y = theme.percent_axis("Recall", range=[lowest - room, 1 + room]) | {"tickformat": ".1~%"}

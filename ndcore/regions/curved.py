@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ndcore.arrays import Bools, Floats
+from ndcore.arrays import Bools, Floats, Ints
+from ndcore.data.folds import assign_folds
 from ndcore.data.samples import first_of_each
 from ndcore.learners.sigmoids import sigmoid_loss
 from ndcore.regions.families import MAX_CAPACITY
@@ -18,6 +19,7 @@ _MODELS: dict[str, KernelModel | NetworkModel] = {
 }
 _CHOICE_ROWS = 1500
 _FIT_ROWS = 6000
+_FOLDS = 10
 # A closer fit draws the threshold in on the training points, so a slightly lower loss is not worth it.
 _NEAR_BEST = 0.06
 
@@ -45,6 +47,26 @@ def fit_curves(family: str, Z: Floats, own: Bools, allowed: list[int], capacity:
     if any(allowed):
         costs = _forgive(costs, model.held_out(Z, own, costs, capacity, seed), own, allowed)
     return model.fit(Z, own, costs, capacity, seed)
+
+
+def held_out_scores(
+    family: str, Z: Floats, own: Bools, allowed: list[int], capacity: int, seed: int, units: Ints | None
+) -> Floats:
+    """Each row's scores from a fit that saw neither it nor the rest of its unit, if rows have ``units``."""
+    model, rows = _MODELS[family], first_of_each(own[:, 1].astype(np.intp), _FIT_ROWS)
+    scores: Floats = np.zeros(own.shape)
+    if units is None:
+        if len(rows) < len(Z):
+            scores = fit_curves(family, Z, own, allowed, capacity, seed)(Z)
+        scores[rows] = model.held_out(Z[rows], own[rows], one_sided_costs(own[rows]), capacity, seed)
+        return scores
+    (fold_of,) = assign_folds(np.arange(len(Z)), own[:, 1], _FOLDS, 1, units, seed)
+    for fold in np.unique(fold_of):
+        held = fold_of == fold
+        # Rows whose fit lacks a class keep the scores 0, which no side claims.
+        if own[~held].any(axis=0).all():
+            scores[held] = fit_curves(family, Z[~held], own[~held], [0, 0], capacity, seed)(Z[held])
+    return scores
 
 
 def _sample(Z: Floats, own: Bools, allowed: list[int], size: int) -> tuple[Floats, Bools, list[int]]:

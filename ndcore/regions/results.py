@@ -53,13 +53,22 @@ class Certainty:
     certain: Share
     wrong: Share
 
+    @classmethod
+    def of(cls, region: Ints, positive: Bools) -> "Certainty":
+        """From each point's region as −1, 0 or +1, and whether it is of the + class."""
+        return cls(Share.of(region != 0), Share.of(((region > 0) != positive)[region != 0]))
+
 
 @dataclass(frozen=True, eq=False)
 class RegionMap:
-    """The two sides' scores on a grid, as (lines, columns, 2), with the fit's held-out figures."""
+    """C⁻ and C⁺ on a grid.
 
-    scores: Floats
-    certainty: Certainty
+    Each is where its ``depths`` (2, lines, columns) pass its ``levels`` (stops, 2).
+    """
+
+    depths: Floats
+    levels: Floats
+    certainties: list[Certainty]
     capacity: int
     exact: bool
 
@@ -88,10 +97,12 @@ class RepairEffect:
 class PruneEffect:
     """A learner trained on every row, against T(g) with g trained on the ``kept`` rows.
 
-    The seconds before and after are the learner's; finding the regions cost ``seconds_regions`` more.
+    ``in_u`` of them lie in U, and the others make up a class that has too few there. The seconds before and
+    after are the learner's; finding the regions cost ``seconds_regions`` more.
     """
 
     kept: Bools
+    in_u: int
     error_before: Share
     error_after: Share
     seconds_before: float

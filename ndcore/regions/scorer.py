@@ -45,6 +45,11 @@ class Scorer:
                 weights[:, side], bias[side] = 0, -1
         return replace(self, weights=weights, bias=bias)
 
+    def with_margin(self, plain: "Scorer") -> "Scorer":
+        """This scorer with a third column: the + side's score less the − side's, as ``plain`` gives them."""
+        weights = np.hstack([self.weights, np.diff(plain.weights)])
+        return replace(self, weights=weights, bias=np.append(self.bias, np.diff(plain.bias)))
+
     def _blocks(self, Z: Floats) -> Iterator[Floats]:
         rows = max(_BLOCK_CELLS // max(len(self.weights), 1), 1)
         return (self.basis(Z[start : start + rows]) for start in range(0, len(Z), rows))

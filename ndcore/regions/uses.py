@@ -36,9 +36,7 @@ def check_labels(classes: Labels, X: Any, y: ArrayLike) -> Labels:
 def measure_certainty(regions: UncertaintyRegions, X_test: Any, y_test: ArrayLike) -> Certainty:
     """The share of held-out points called certain, and the share of those that are wrong."""
     truth = check_labels(regions.classes_, X_test, y_test)
-    region = regions.predict_region(X_test)
-    wrong = (region > 0) != (truth == regions.classes_[1])
-    return Certainty(Share.of(region != 0), Share.of(wrong[region != 0]))
+    return Certainty.of(regions.predict_region(X_test), truth == regions.classes_[1])
 
 
 def reject_effect(
@@ -102,6 +100,7 @@ def prune_effect(
     answers = repair(pruned.predict(X_test), regions.predict_region(X_test), regions.classes_)
     return PruneEffect(
         kept=kept,
+        in_u=int(np.count_nonzero(regions.predict_region(X_train) == 0)),
         error_before=Share.of(whole.predict(X_test) != truth),
         error_after=Share.of(answers != truth),
         seconds_before=seconds_before,

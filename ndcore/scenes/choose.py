@@ -13,8 +13,9 @@ from ndcore.plots.curves import class_recall
 from ndcore.plots.stops import SLIDER, stops_of
 from ndcore.plots.tradeoff import choice_chart
 from ndcore.posteriors.table import Posteriors
-from ndcore.scenes.scene import Scene, Slider, percent, score_readouts
+from ndcore.scenes.scene import Scene, Slider, score_readouts
 from ndcore.scoring.overview import overview
+from ndcore.scoring.percent import fine_percent, percent
 from ndcore.scoring.scores import row_outcomes
 from ndcore.sets.band import cost_band
 from ndcore.sets.beta import format_beta
@@ -50,7 +51,7 @@ def say_choice(choice: Choice, post: Posteriors) -> str:
     return (
         f"Expect the true class in {percent(recall.value)} of answers ({percent(recall.low)} to "
         f"{percent(recall.high)}), against {percent(post.accuracy)} with single answers, and "
-        f"{size.value:.2f} classes an answer ({size.low:.2f} to {size.high:.2f}). {setting}"
+        f"{size.value:.2f} classes per answer ({size.low:.2f} to {size.high:.2f}). {setting}"
     )
 
 
@@ -58,7 +59,7 @@ def say_offer(choice: Choice) -> str:
     """What a need that is not in force would come to."""
     return (
         f"Your need would put the true class in {percent(choice.recall.value)} of answers, with "
-        f"{choice.size.value:.2f} classes an answer. That takes {choice.decision}."
+        f"{choice.size.value:.2f} classes per answer. That takes {choice.decision}."
     )
 
 
@@ -79,8 +80,10 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
     cost = (wrong[plus] * need.miss + wrong[1 - plus] * need.false_alarm + referred * need.referral) / len(
         post.y
     )
-    edges = f"is between {percent(low)} and {percent(high)}, the answer is “both”"
-    edges = edges if low < high else f"is above {percent(low)}, that is the answer, and referring never pays"
+    edges = f"is between {fine_percent(low)} and {fine_percent(high)}, the answer is “both”"
+    edges = (
+        edges if low < high else f"is above {fine_percent(low)}, that is the answer, and referring never pays"
+    )
     return (
         f"When the probability of {need.positive} {edges}. In {len(post.y):,} {post.line_word} that gives "
         f"{wrong[plus]:,} missed, {counted(wrong[1 - plus], 'false alarm')} and {referred:,} referred, "

@@ -6,16 +6,20 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.work import Analysis
-from ndcore.plots.comparison import rule_chart
+from ndcore.plots.chart import Chart
+from ndcore.plots.comparison import reliability_chart, rule_chart, small_multiples
 from ndcore.plots.stops import stops_of
 from ndcore.posteriors.table import Posteriors
-from ndcore.scenes.scene import SCORES, Scene, Slider, percent, score_readouts
-from ndcore.scoring.sweep import tally
+from ndcore.scenes.scene import SCORES, Scene, Slider, score_readouts
+from ndcore.scoring.percent import percent
+from ndcore.scoring.sweep import sweep, tally
 from ndcore.sets.decision import Decision
 from ndcore.sets.rules import RULES
+from ndcore.study.calibration import reliability
 from ndcore.study.learners import best_of, learner_table
 
-_RULE_SCORES = ("f1", "precision", "recall", "size", "u65", "u80", "single", "empty")
+_RULE_SCORES = ("f1", "precision", "recall", "size", "single", "empty")
+_RARE_SCORES = ("u65", "u80")
 
 
 def _shown(table: pd.DataFrame, names: tuple[str, ...]) -> dict[str, list[str]]:
@@ -36,6 +40,12 @@ def say_best(posts: Mapping[str, Posteriors]) -> str:
         f"{lead.best} has the best F1 at β = 1, {100 * lead.margin:.1f} points above {lead.runner_up} "
         f"({100 * max(lead.low, -1):+.1f} to {100 * min(lead.high, 1):+.1f}), and its lead is {verdict}."
     )
+
+
+def learner_charts(posts: Mapping[str, Posteriors]) -> list[Chart]:
+    """Each model's score curves, and last how well the probabilities of all come true."""
+    curves = small_multiples({name: sweep(post.proba, post.y) for name, post in posts.items()})
+    return [*curves, reliability_chart({name: reliability(post) for name, post in posts.items()})]
 
 
 def learner_summary(
@@ -62,12 +72,16 @@ def learner_summary(
     return pd.DataFrame(columns)
 
 
-def rule_summary(table: pd.DataFrame, work: Analysis) -> pd.DataFrame:
-    """The rules of ``table``, with the decision in force in the place of plain Fβ."""
+def rule_summary(table: pd.DataFrame, work: Analysis, rare: bool = False) -> pd.DataFrame:
+    """The rules of ``table``, with the decision in force in the place of plain Fβ. ``rare`` adds scores."""
     lines, decision = table.copy(), work.decision
     lines.loc["fbeta"] = pd.Series({"title": decision.rule.title, "setting": str(decision), **work.scores})
     return pd.DataFrame(
-        {"Rule": list(lines["title"]), "Setting": list(lines["setting"]), **_shown(lines, _RULE_SCORES)}
+        {
+            "Rule": list(lines["title"]),
+            "Setting": list(lines["setting"]),
+            **_shown(lines, _RULE_SCORES + _RARE_SCORES * rare),
+        }
     )
 
 
@@ -83,7 +97,8 @@ def rule_scene(
         reached = (f"{name} {percent(np.interp(size, c['size'], c['recall']))}" for name, c in rivals.items())
         others = f" With as many: {', '.join(reached)}." if rivals else ""
         sentences.append(
-            f"With {size:.2f} classes an answer, your decision holds the true class {percent(recall)} of the "
+            f"With {size:.2f} classes per answer, your decision holds the true class {percent(recall)} "
+            "of the "
             f"time.{others}"
         )
     return Scene([chart], Slider.over(stops), sentences, score_readouts(scores))

@@ -7,7 +7,8 @@ from ndcore.arrays import Bools, Floats
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
 from ndcore.plots.stops import stops_of
-from ndcore.scenes.scene import Scene, Slider, percent
+from ndcore.scenes.scene import Scene, Slider
+from ndcore.scoring.percent import percent
 from ndcore.sets.beta import NEVER, format_beta
 from ndcore.sets.decision import Decision
 from ndcore.sets.fbeta import expected_losses
@@ -16,16 +17,16 @@ from ndcore.sets.naming import say_set
 MOST = 12
 
 
-def probability_chart(p: Floats, names: list[str], sets: Bools, ordinal: bool = False) -> Chart:
+def probability_chart(p: Floats, names: list[str], sets: Bools, in_order: bool = False) -> Chart:
     """The likeliest classes of one row, filled at the stops (lines of ``sets``) that answer with them."""
     shown = np.argsort(-p, kind="stable")[:MOST]
-    shown = np.sort(shown) if ordinal else shown
+    shown = np.sort(shown) if in_order else shown
     bars = {
         "type": "bar",
         "x": np.arange(len(shown)),
         "y": p[shown],
         "marker": {"line": {"color": [theme.class_colour(c) for c in shown], "width": 2}},
-        "texttemplate": "%{y:.1%}",
+        "text": [percent(share) for share in p[shown]],
         "textposition": "outside",
         "hoverinfo": "skip",
     }
@@ -33,7 +34,7 @@ def probability_chart(p: Floats, names: list[str], sets: Bools, ordinal: bool = 
     figure = theme.figure(
         f"{title} (filled: answered)",
         [bars],
-        theme.named_axis("Class", [theme.label(names[c], 20) for c in shown]),
+        theme.named_axis("Class", theme.labels([names[c] for c in shown], 20)),
         theme.percent_axis("Probability", range=[0, 1.1]),
         height=290,
     )

@@ -6,19 +6,21 @@ from ndcore.plots.chart import Chart
 from ndcore.plots.comparison import small_multiples
 from ndcore.plots.paper import brier_panel
 from ndcore.study import tables
-from ndcore.study.markdown import SCORE_TITLES, best_table, format_score, score_texts, table_notes
+from ndcore.study.markdown import FRACTIONS, SCORE_TITLES, best_table, format_score, table_notes
 from ndcore.study.published import published_scores
 from ndcore.study.results import PAPER_LEARNERS, SCORES, Results
 
 
-def beside_published(results: Results, number: int) -> tuple[pd.DataFrame, list[str]]:
-    """One of Tables 4 to 8 as text (each score as ours, the paper's and the difference), and its notes."""
-    table = tables.paper_table(results, number)
+def beside_published(results: Results, number: int) -> tuple[pd.DataFrame, dict[str, str], list[str]]:
+    """One of Tables 4 to 8 (ours, the paper's and the difference), its formats and its notes."""
+    table, formats = tables.paper_table(results, number), {}
     columns = {"Data set": table["dataset"], "Rule": table["rule"].map(tables.RULE_TITLES)}
     for score in SCORES:
-        title = SCORE_TITLES[score]
-        columns[title], columns[f"{title}, paper"], columns[f"{title} ±"] = score_texts(table, score)
-    return pd.DataFrame({**columns, "Note": table["note"]}), table_notes(table)
+        scale, digits = (1, 3) if score in FRACTIONS else (100, 1)
+        for heading, part, sign in (("", "", ""), (", paper", "_published", ""), (" ±", "_difference", "+")):
+            columns[SCORE_TITLES[score] + heading] = (scale * table[score + part]).round(digits) + 0.0
+            formats[SCORE_TITLES[score] + heading] = f"%{sign}.{digits}f"
+    return pd.DataFrame({**columns, "Note": table["note"]}), formats, table_notes(table)
 
 
 def figure_2(results: Results, kind: str) -> list[Chart]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ndcore.regions.results import PruneEffect, QueryEffect, RejectEffect, RepairEffect
 from ndcore.scenes.maps import say_share
-from ndcore.scenes.scene import percent
+from ndcore.scoring.percent import percent
 
 _ERROR = "Held-out error (95% interval)"
 
@@ -30,12 +30,14 @@ def describe_use(
             "The learner rejects as many, by its confidence",
         ]
         table = {"Way": ways, _ERROR: [*errors, say_share(effect.error_by_confidence)]}
+        if not effect.error_after.total:
+            return "No held-out point is called certain, so rejecting U would leave nothing answered.", None
         sentence = (
             f"Rejecting U leaves {percent(effect.rejected.value)} of points unanswered, and takes the error "
             f"{change}."
         )
     elif isinstance(effect, RepairEffect):
-        table = {"Way": ["The learner, g", "Repaired, T(g)"], _ERROR: errors}
+        table = {"Way": ["The learner", "The learner, overruled"], _ERROR: errors}
         sentence = (
             f"Overruling the learner in C⁻ and C⁺ fixes {effect.fixed:,} held-out answers and breaks "
             f"{effect.broken:,}, which takes the error {change}."
@@ -45,10 +47,13 @@ def describe_use(
         seconds[1] += f", plus {1000 * effect.seconds_regions:,.0f} ms to find U"
         rows = [f"{effect.rows_before:,}", f"{effect.rows_after:,}"]
         table = {
-            "Way": ["Train on every row", "Train on U, then repair"],
+            "Way": ["Train on every row", "Train on U and near it, then repair"],
             "Rows": rows,
             "Time": seconds,
             _ERROR: errors,
         }
-        sentence = f"Training on U alone keeps {rows[1]} of {rows[0]} rows, and takes the error {change}."
+        sentence = f"U holds {effect.in_u:,} of the {rows[0]} training rows."
+        if added := effect.rows_after - effect.in_u:
+            sentence += f" A learner needs some of each class, so the {added:,} nearest to U join in."
+        sentence += f" Training on those {rows[1]} takes the error {change}."
     return sentence, pd.DataFrame(table)

@@ -1,8 +1,7 @@
 """The paper's claims, each with a verdict computed from a study's results.
 
-A claim that one method beats another is supported if it passes the paper's own test, p < 0.01, or if we count
-at least as many wins as the claim does. Any claim is partly supported if the results point its way without
-meeting the bar, as a few data sets never can.
+Each has a bar. It is partly supported if the results point its way without meeting that bar, or if they come
+from fewer than half of the paper's own data sets.
 """
 
 from dataclasses import dataclass
@@ -11,49 +10,106 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ndcore.study.published import published_scores
 from ndcore.study.results import BETAS, PAPER_LEARNERS, Results
 from ndcore.study.significance import Duel, correlation
 from ndcore.study.tables import compare, figure_2_correlations
 
 Verdict = Literal["supported", "partly supported", "not supported", "not tested"]
 _Finding = tuple[Verdict, str]
+VERDICTS = (
+    "A claim is supported if our run meets its bar, on at least half of the paper's own data sets. It "
+    "is partly "
+    "supported if the results only point its way, and not supported if they do not. Each p is from "
+    "Wilcoxon's test."
+)
+_BRIER_BAR = "p < 0.01 on F1, and more wins than losses on the Brier score."
 _UNTESTED: _Finding = "not tested", "The study lacks the data sets or learners for this."
 
 
 @dataclass(frozen=True)
 class Claim:
-    """What the paper says, whether our run supports it, and our figures."""
+    """What the paper says, whether our run supports it, our figures, and the bar for "supported"."""
 
     statement: str
     verdict: Verdict
     evidence: str
+    bar: str
 
 
 def check_claims(results: Results) -> list[Claim]:
     scores = results.scores
-    findings = {
-        "Fβ beats the credal classifier on F1 in 12 of the 14 UCI sets.": _beats(
-            compare(scores, "uci", ("nb", "nd"), ("nb", "ncc")), wins=12
+
+    def claim(statement: str, kinds: tuple[str, ...], finding: _Finding, bar: str) -> Claim:
+        return Claim(statement, *_on_whose_data(scores, kinds, *finding), bar)
+
+    uci, microarrays, both = ("uci",), ("microarray",), ("uci", "microarray")
+    return [
+        claim(
+            "Fβ beats the credal classifier on F1 in 12 of the 14 UCI sets.",
+            uci,
+            _beats(compare(scores, "uci", ("nb", "nd"), ("nb", "ncc")), wins=12),
+            "12 wins, or p < 0.01.",
         ),
-        **{
-            f"With {learner}, Fβ beats the λ rule on F1 in 13 of the 14 UCI sets.": _beats(
-                compare(scores, "uci", (learner, "nd"), (learner, "lambda")), wins=13
+        *(
+            claim(
+                f"With {learner}, Fβ beats the λ rule on F1 in 13 of the 14 UCI sets.",
+                uci,
+                _beats(compare(scores, "uci", (learner, "nd"), (learner, "lambda")), wins=13),
+                "13 wins, or p < 0.01.",
             )
             for learner in ("svm", "lr")
-        },
-        "Fβ's sets grow as the task gets harder (accuracy against size: r = −0.75), and the credal "
-        "classifier's do not (r = 0.24).": _growth(scores),
-        "On microarrays, naive Bayes is nearly deterministic (size 1.008), while the credal classifier "
-        "names nearly every class (size 8.58).": _extremes(scores),
-        "svm beats lr on the UCI sets, as its Brier score does.": _follows_brier(scores, "uci", "svm", "lr"),
-        "lr beats svm on microarrays, as its Brier score does.": _follows_brier(
-            scores, "microarray", "lr", "svm"
         ),
-        "Better probabilities give better sets: the Brier score's correlations with F1, recall and "
-        "precision are all beyond ±0.89.": _correlated(results),
-        "The best β for F1 is near 1, and for F2 near 2.": _peaks(results),
-    }
-    return [Claim(statement, *finding) for statement, finding in findings.items()]
+        claim(
+            "Fβ's sets grow as the task gets harder (accuracy against size: r = −0.75), and the credal "
+            "classifier's do not (r = 0.24).",
+            uci,
+            _growth(scores),
+            "r below −0.5 for Fβ, and above it for the credal classifier.",
+        ),
+        claim(
+            "On microarrays, naive Bayes is nearly deterministic (size 1.008), while the credal classifier "
+            "names nearly every class (size 8.58).",
+            microarrays,
+            _extremes(scores),
+            "A size below 1.1, against over 80% of the classes.",
+        ),
+        claim(
+            "svm beats lr on the UCI sets, as its Brier score does.",
+            uci,
+            _follows_brier(scores, "uci", "svm", "lr"),
+            _BRIER_BAR,
+        ),
+        claim(
+            "lr beats svm on microarrays, as its Brier score does.",
+            microarrays,
+            _follows_brier(scores, "microarray", "lr", "svm"),
+            _BRIER_BAR,
+        ),
+        claim(
+            "Better probabilities give better sets: the Brier score's correlations with F1, recall and "
+            "precision are all beyond ±0.89.",
+            both,
+            _correlated(results),
+            "r below −0.89 in every panel.",
+        ),
+        claim(
+            "The best β for F1 is near 1, and for F2 near 2.",
+            both,
+            _peaks(results),
+            "Both mean curves peak within a quarter of those values.",
+        ),
+    ]
+
+
+def _on_whose_data(scores: pd.DataFrame, kinds: tuple[str, ...], verdict: Verdict, evidence: str) -> _Finding:
+    """A finding that rests on fewer than half of the paper's sets of these kinds supports it only in part."""
+    theirs = set(published_scores().loc[lambda table: table["kind"].isin(kinds), "dataset"])
+    shared = len(theirs & set(scores["dataset"]))
+    if verdict == "not tested" or 2 * shared >= len(theirs):
+        return verdict, evidence
+    note = f"Our run has {shared or 'none'} of the paper's {len(theirs)} data sets."
+    return "partly supported" if verdict == "supported" else verdict, f"{evidence} {note}"
 
 
 def _verdict(points_that_way: bool, meets_the_bar: bool) -> Verdict:

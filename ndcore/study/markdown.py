@@ -5,19 +5,21 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ndcore.study import tables
-from ndcore.study.claims import check_claims
+from ndcore.study.claims import VERDICTS, check_claims
 from ndcore.study.published import TABLES
 from ndcore.study.results import CURVES, PAPER_LEARNERS, SCORES, Results
 
 KINDS = {"uci": "UCI sets", "microarray": "Microarrays"}
 SCORE_TITLES = {score: score.capitalize() for score in (*SCORES, *CURVES)}
+# These are shown as they are, and other scores as percentages.
+FRACTIONS = ("size", "brier", "r")
 _KEY = "Each cell is ours (published, difference). nd is Fβ at β = 1, and ncc the credal classifier."
 
 
 def format_score(value: float, score: str = "f1", sign: str = "") -> str:
     if pd.isna(value):
         return "–"
-    return f"{value:{sign}z.3f}" if score in ("size", "brier", "r") else f"{100 * value:{sign}z.1f}"
+    return f"{value:{sign}z.3f}" if score in FRACTIONS else f"{100 * value:{sign}z.1f}"
 
 
 def score_texts(table: pd.DataFrame, score: str) -> tuple[pd.Series, pd.Series, pd.Series]:
@@ -58,7 +60,10 @@ def best_table(table: pd.DataFrame) -> pd.DataFrame:
 def as_markdown(results: Results) -> str:
     """Every table that the results have data for, then the tests, the figures' numbers and the claims."""
     made = ", ".join(f"{package} {version}" for package, version in results.versions.items())
-    claims = (f"- **{c.verdict.capitalize()}.** {c.statement} {c.evidence}" for c in check_claims(results))
+    claims = (
+        f"- **{c.verdict.capitalize()}.** {c.statement} {c.evidence} Bar: {c.bar}"
+        for c in check_claims(results)
+    )
     sections = {
         **dict(_paper_tables(results)),
         **dict(_other_runs(results)),
@@ -66,7 +71,7 @@ def as_markdown(results: Results) -> str:
         "Wins–ties–losses on F1, and Wilcoxon's test": _grid(duel_table(results)),
         "Figure 2. Correlations with the Brier score": _figure_2(results),
         "Figure 3. Scores against β": _figure_3(results),
-        "The paper's claims": "\n".join(claims),
+        "The paper's claims": "\n".join([VERDICTS, "", *claims]),
     }
     command = f"`{results.command}`, " if results.command else ""
     body = "\n\n".join(f"## {title}\n\n{text}" for title, text in sections.items() if text)

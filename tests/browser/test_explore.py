@@ -1,5 +1,6 @@
 import io
 import re
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -63,25 +64,32 @@ def test_the_keyboard_and_typing_reach_any_beta(visitor, post):
     expect(visitor.page).to_have_url(re.compile("beta=inf"))
     expect(visitor.figure("size")).to_have_text("4.00")
     assert visitor.drawn("curves", "layout.xaxis.range[1]") > 5
-    visitor.type_beta("1,234")
-    visitor.has_beta("1.234")
-    visitor.shows_scores(scores(post, 1.234))
-    visitor.type_beta("-3")
-    assert "beta=1.234" in visitor.page.url
+    visitor.type_beta("1,000")
+    visitor.has_beta("1000")
+    visitor.type_beta("1,23")
+    visitor.has_beta("1.23")
+    visitor.shows_scores(scores(post, 1.23))
+    for unclear in ("-3", "1,500"):
+        visitor.type_beta(unclear)
+        assert "beta=1.23" in visitor.page.url
+    assert (
+        visitor.page.locator(".nd-slider :invalid").evaluate("box => box.validationMessage")
+        == "Type 1500 or 1.500."
+    )
 
 
 def test_settings_follow_the_visitor_and_live_in_the_url(visitor, new_visitor):
     visitor.open()
-    visitor.tap("Yeast")
-    visitor.pick("Learner", "Naive Bayes")
+    visitor.pick("Data set", "Yeast")
+    visitor.pick("Learner", "Forest")
     visitor.type_beta(2)
     recall = visitor.figure("recall").inner_text()
     for page in ("Bands", "Choose β", "Explore"):
         visitor.go(page)
         visitor.has_beta("2")
-    assert visitor.page.url.endswith("/?dataset=yeast&learner=nb&beta=2")
+    assert visitor.page.url.endswith("/?dataset=yeast&learner=forest&beta=2")
     other = new_visitor()
-    other.open("/?dataset=yeast&learner=nb&beta=2")
+    other.open("/?dataset=yeast&learner=forest&beta=2")
     other.has_beta("2")
     expect(other.figure("recall")).to_have_text(recall)
     visitor.page.go_back()
@@ -125,12 +133,20 @@ def test_one_row_step_by_step(visitor, post):
     assert losses.index(min(losses)) + 1 == nd.predict_sets(post.proba, 1)[2].sum()
 
 
-def test_a_chart_can_be_saved_as_an_image(visitor):
-    visitor.open()
-    visitor.chart("curves").hover()
-    with visitor.page.expect_download() as download:
-        visitor.chart("curves").locator(".modebar-btn").click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+def test_a_saved_chart_names_its_data_and_beta(visitor):
+    def saved(chart, kind):
+        visitor.chart(chart).hover()
+        with visitor.page.expect_download() as download:
+            visitor.chart(chart).get_by_role("button", name=f"Save as {kind}").click()
+        return download.value.suggested_filename, download.value.path().read_bytes()
+
+    visitor.open("/?beta=2")
+    assert saved("curves", "PNG")[1].startswith(b"\x89PNG")
+    assert saved("curves", "SVG")[0] == "ndcore-curves-Vehicle-silhouettes-beta-2.svg"
+    for chart in ("curves", "matrix"):
+        assert "Vehicle silhouettes, β = 2" in "".join(
+            ElementTree.fromstring(saved(chart, "SVG")[1]).itertext()
+        )
 
 
 def test_grouped_folds_score_lower_and_intervals_are_a_switch(visitor):

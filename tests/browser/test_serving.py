@@ -3,7 +3,6 @@ import socketserver
 import subprocess
 import sys
 import threading
-import time
 import venv
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import APP, serve
+from tests.browser.visitor import wait_for
 
 ROOT = Path(__file__).parents[2]
 # It takes minutes, so that it cannot end by itself within the grace that a closed tab gets.
@@ -41,13 +41,6 @@ def start_long_job(visitor, seed):
     if anyway.count():
         anyway.click()
     expect(visitor.page.get_by_test_id("stProgress")).to_be_visible()
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_training_is_shared_survives_other_widgets_and_can_be_cancelled(new_visitor, server):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def test_learners_and_rules_side_by_side(visitor):
-    visitor.open("/compare?learners=logistic,nb")
+    visitor.open("/compare?learners=logistic,nb&rare=1")
     visitor.sees(re.compile("Logistic regression has the best F1.*beyond the noise"))
     expect(visitor.page.locator("[data-chart=curves]")).to_have_count(2)
     visitor.tap("Recalibrate the probabilities")
@@ -39,3 +39,14 @@ def test_the_paper_opens_on_stored_results_and_recomputes(visitor):
     visitor.press("Recompute", role="tab")
     visitor.press("Recompute")
     visitor.sees(re.compile(r"Recomputed iris: F1 differs from the stored run by at most 0\.[0-4]"))
+
+
+def test_a_cancelled_recomputation_starts_again_from_its_own_button(visitor):
+    visitor.open("/paper")
+    visitor.press("Recompute", role="tab")
+    visitor.pick("Data set to recompute", "letter")
+    for _ in range(2):
+        visitor.page.get_by_role("button", name="Recompute").click()
+        visitor.page.get_by_role("button", name="Cancel").click()
+        visitor.sees("cancelled")
+        visitor.settle()

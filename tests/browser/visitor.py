@@ -1,5 +1,6 @@
 """What a person does on a page, in their terms."""
 
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,6 +9,13 @@ from playwright.sync_api import expect
 from benchmarks.driving import settle
 
 expect.set_options(timeout=30_000)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
 
 
 class Visitor:
@@ -47,8 +55,8 @@ class Visitor:
         expect(self.page.locator("h1")).not_to_have_text(heading)
         self.settle()
 
-    def press(self, name, role="button"):
-        self.page.get_by_role(role, name=name).first.click()
+    def press(self, name, role="button", exact=False):
+        self.page.get_by_role(role, name=name, exact=exact).first.click()
         self.settle()
 
     def tap(self, text):
@@ -112,15 +120,19 @@ class Visitor:
         self.enter("Type a value for beta", beta)
 
     @contextmanager
-    def dragging(self, place):
-        """Hold the slider at this place, which is β up to 4. It is released when the block ends."""
-        self.slider.scroll_into_view_if_needed()
-        box, mouse = self.slider.bounding_box(), self.page.mouse
+    def dragging(self, place, name="β"):
+        """Hold a slider at this place, which is β up to 4. It is released when the block ends."""
+        slider = self.page.get_by_role("slider", name=name, exact=True)
+        slider.scroll_into_view_if_needed()
+        box, mouse = slider.bounding_box(), self.page.mouse
+        low, high = (float(slider.get_attribute(end)) for end in ("min", "max"))
 
         def at(value):
-            return box["x"] + 8 + (box["width"] - 16) * value / 5, box["y"] + box["height"] / 2
+            return box["x"] + 8 + (box["width"] - 16) * (value - low) / (high - low), box["y"] + box[
+                "height"
+            ] / 2
 
-        mouse.move(*at(float(self.slider.input_value())))
+        mouse.move(*at(float(slider.input_value())))
         mouse.down()
         mouse.move(*at(place), steps=4)
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
@@ -145,8 +157,25 @@ class Visitor:
             box["y"] + box["height"] * (top - y) / (top - bottom),
         )
 
-    def click_chart(self, name, x, y):
-        self.page.mouse.move(*self.spot(name, x, y), steps=3)
-        self.page.wait_for_timeout(150)  # Plotly finds the point under the pointer on a timer.
-        self.page.mouse.click(*self.spot(name, x, y))
+    def click_chart(self, name, x, y, **options):
+        self.page.mouse.click(*self.spot(name, x, y), **options)
         self.settle()
+
+    def drag_chart(self, name, start, end):
+        self.page.mouse.move(*self.spot(name, *start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.spot(name, *end), steps=4)
+        self.page.mouse.up()
+        self.settle()
+
+    def touch(self, *places):
+        """Put a finger down at the first place on the screen, and lift it at the last."""
+        screen = self.context.new_cdp_session(self.page)
+        for kind, (x, y) in zip(["touchStart", *["touchMove"] * len(places)], places, strict=False):
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.page.wait_for_timeout(300)
+        self.settle()
+
+    def answer(self, lesson):
+        self.press(lesson.choices[lesson.right], role="radio", exact=True)

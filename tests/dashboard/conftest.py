@@ -3,6 +3,7 @@
 import html
 import json
 import pkgutil
+import time
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -36,7 +37,7 @@ class Tab:
         address = urlsplit(link)
         self.app = AppTest.from_function(one_page, default_timeout=120)
         self.app.query_params.update(parse_qsl(address.query))
-        self.app.session_state.pages = dict.fromkeys(app.PAGES)
+        self.app.session_state.pages = app.PAGES
         self.app.session_state.desk = self.desk = Desk()
         if upload is not None:
             read = Upload(File("mine.csv", upload, str(hash(upload))), held_out=held_out).read(**reading)
@@ -83,7 +84,7 @@ class Tab:
         """A live chart's sentence and figures, at the stop where its slider stands."""
         chart = self.charts[name]
         scene = chart["scene"]
-        stop = scene["slider"]["betas"].index(chart["beta"]) if scene["slider"] else 0
+        stop = scene["slider"]["values"].index(chart["value"]) if scene["slider"] else 0
         figures = {readout["name"]: readout["values"][stop] for readout in scene["readouts"]}
         return {**figures, "sentence": scene["sentences"][stop] if scene["sentences"] else ""}
 
@@ -98,9 +99,9 @@ def tab(monkeypatch):
             jobs[key].done.set()
         return jobs[key]
 
-    def draw(key, data, on_beta_change, **_):
+    def draw(key, data, on_move_change, **_):
         scene = json.loads(data["scene"])
-        tab.charts[key.removeprefix("live-")] = {**data, "scene": scene, "release": on_beta_change}
+        tab.charts[key.removeprefix("live-")] = {**data, "scene": scene, "release": on_move_change}
 
     def offer(label, data, *_, **__):
         tab.files[label] = data if callable(data) else lambda: data
@@ -108,7 +109,9 @@ def tab(monkeypatch):
     def show(name):
         if released := st.session_state.pop("released", None):
             release, chart, beta = released
-            st.session_state[f"live-{chart}"] = {"beta": {"value": beta}}
+            st.session_state[f"live-{chart}"] = {
+                "move": {"value": beta, "visit": tab.desk.visit, "at": time.time_ns()}
+            }
             release()
         real_show(name)
 

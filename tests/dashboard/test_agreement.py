@@ -11,7 +11,7 @@ import pytest
 import ndcore as nd
 from ndcore.cli import main
 from ndcore.posteriors.reading import sample_probabilities
-from ndcore.scenes.scene import percent
+from ndcore.scoring.percent import percent
 
 DATA = ("vehicle", "vowel", "wine_quality", "car", "breast_cancer", "glass", "clinic file", "model file")
 NEEDS = ("beta", "floors", "recall", "protect", "guarantee", "size", "share", "cost", "score")
@@ -155,7 +155,7 @@ def test_every_interface_gives_the_same_decision_and_numbers(seed, tab, tmp_path
     chosen = capsys.readouterr().out
     assert f"Answers use {decision}." in chosen
     assert f"Recall: {figures['recall']}\n" in chosen
-    assert f"Classes an answer: {figures['size']}\n" in chosen
+    assert f"Classes per answer: {figures['size']}\n" in chosen
     if work.choice:
         interval = f"{figures['recall']} of answers ({percent(work.choice.recall.low)} to "
         assert all(interval in text for text in (tab.text, report, chosen))

@@ -9,7 +9,7 @@ import pytest
 import ndcore as nd
 from ndcore.analysis.upload import File, Upload
 from ndcore.posteriors.reading import sample_probabilities
-from ndcore.scenes.scene import percent
+from ndcore.scoring.percent import percent
 
 VEHICLE = nd.load_dataset("vehicle")
 COSTS = "dataset=breast_cancer&need=cost&wrong=1000&pair=30&follow=1&alarm="
@@ -18,7 +18,7 @@ COSTS = "dataset=breast_cancer&need=cost&wrong=1000&pair=30&follow=1&alarm="
 def test_choose_opens_with_its_need_in_force_and_predict_uses_it(tab):
     decision = nd.analyse(VEHICLE, need=nd.RecallNeed(0.95)).decision
     tab.open("/choose")
-    assert float(tab.charts["choice"]["beta"]) == decision.beta
+    assert float(tab.charts["choice"]["value"]) == decision.beta
     assert "Use this β" not in tab.buttons
     assert tab.query == {"dataset": "vehicle", "follow": "1"}
     assert f"Answers use {decision}." in tab.go("predict").text
@@ -53,7 +53,7 @@ def test_a_claim_says_which_cases_it_is_for(tab):
     assert "95% recall for opel is an estimate" in tab.open("/predict?follow=1&protect=1").text
     assert "only for groups that are already" in tab.open("/choose?dataset=vowel&guarantee=1&grouped=0").text
     assert "needs 19 groups" in tab.open("/choose?dataset=vowel&guarantee=1").text
-    assert "4.00 classes an answer (4.00 to 4.00)" in tab.open("/choose?recall=100").text
+    assert "4.00 classes per answer (4.00 to 4.00)" in tab.open("/choose?recall=100").text
 
 
 def test_the_way_to_remove_the_floors_comes_and_goes_with_them(tab):
@@ -81,7 +81,7 @@ def test_every_page_shows_the_decision_of_two_costs(tab, alarm, edges):
 
 
 def test_one_click_brings_the_slider_back(tab):
-    assert tab.open(f"/regions?{COSTS}50").charts["sets"]["scene"]["slider"] is None
+    assert tab.open(f"/regions?map=answers&{COSTS}50").charts["sets"]["scene"]["slider"] is None
     assert tab.press("Bring the β slider back").charts["sets"]["scene"]["slider"]
 
 
@@ -141,3 +141,37 @@ def test_a_data_sets_groups_are_used_unless_a_link_switches_them_off(tab):
     assert (
         float(tab.open("/?dataset=vowel&grouped=0").shown("explore")["recall"][:-1]) > float(grouped[:-1]) + 5
     )
+
+
+def test_toys_open_on_the_papers_rule_and_tables_on_five_percent(tab):
+    assert tab.open("/regions").charts["regions"]["scene"]["slider"] is None
+    assert "Overlapping discs" in tab.charts["regions"]["caption"]
+    chart = tab.open("/regions?dataset=sonar").charts["regions"]
+    assert (chart["value"], chart["scene"]["slider"]["setting"]) == ("5.0", "error")
+    assert [each["name"] for each in chart["scene"]["readouts"]] == [
+        "certain",
+        "wrong",
+        "certain-all",
+        "wrong-all",
+    ]
+    assert tab.move_slider(8).query["error"] == "8"
+    for link, axis in [("", "Discriminant axis"), ("&x=-1", "First principal component")]:
+        figure = tab.open(f"/regions?dataset=sonar{link}").charts["regions"]["scene"]["charts"][0]["figure"]
+        assert figure["layout"]["xaxis"]["title"]["text"] == axis
+    for link in ("tolerance=2", "error=0", "family=halfplane"):
+        assert tab.open(f"/regions?dataset=iris&{link}").charts["regions"]["scene"]["slider"] is None
+
+
+def test_the_papers_options_are_offered_on_request_or_while_in_use(tab):
+    def learners(link):
+        return len(next(box for box in tab.open(link).app.selectbox if box.label == "Learner").options)
+
+    assert [learners(link) for link in ("/", "/?learner=svm", "/?rare=1")] == [5, 6, 8]
+    for link, shown in (("", False), ("?rare=1", True)):
+        assert ("u65" in tab.open(f"/compare{link}").go("compare", **{"compare-tab": "Rules"}).text) == shown
+
+
+def test_the_papers_tables_hold_numbers_so_that_they_sort_as_numbers(tab):
+    table = tab.open("/paper").go("paper", **{"paper-tab": "Tables 4–8"}).app.dataframe[0].value
+    assert list(table.select_dtypes(exclude="number")) == ["Data set", "Rule", "Note"]
+    assert table["F1"].between(1, 100).all()

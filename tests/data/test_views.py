@@ -2,15 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import StandardScaler
 
 from ndcore import Dataset, load_dataset
 from ndcore.data.catalog import CATALOG
 from ndcore.data.labels import encode_labels
-from ndcore.data.plane import fit_plane
+from ndcore.data.plane import discriminant_plane, fit_plane
 from ndcore.data.points import table_points
 from ndcore.data.samples import first_of_each, held_out_rows, shuffled_rows
-from ndcore.data.views import closest_classes, plane_view, two_classes
+from ndcore.data.views import closest_classes, encoded_view, plane_view, two_classes
 
 
 def messy():
@@ -170,3 +172,28 @@ def test_a_sample_keeps_a_rare_class_whole():
     codes = np.repeat([0, 1], [990, 10])
     rows = first_of_each(codes, 100)
     assert len(set(rows)) == 100 and codes[rows].sum() == 10
+
+
+@pytest.mark.parametrize("name", ["vehicle", "breast_cancer"])
+def test_the_discriminant_plane_holds_fishers_first_axis(name):
+    data = load_dataset(name)
+    view, rows = plane_view(data, discriminant=True), encoded_view(data)
+    peer = LinearDiscriminantAnalysis(solver="eigen", shrinkage="auto").fit(rows.X_train, rows.y_train)
+    axis, ours = peer.transform(rows.X_test)[:, 0], view.X_test[:, : len(view.classes) - 1]
+    assert LinearRegression().fit(ours, axis).score(ours, axis) > 0.95
+
+
+def test_discriminant_axes_see_no_held_out_row():
+    data = load_dataset("iris")
+    held, plane = held_out_rows(data), plane_view(data, discriminant=True).plane
+    alone = discriminant_plane(data.X[~held], np.unique(data.y[~held], return_inverse=True)[1])
+    np.testing.assert_allclose(plane.transform(data.X), alone.transform(data.X), atol=1e-8)
+
+
+@pytest.mark.parametrize("width", [1, 2, 500])
+@pytest.mark.parametrize("labels", ["aaab", "aabbc", "ab" * 20])
+def test_any_small_table_has_discriminant_axes(width, labels):
+    X = pd.DataFrame(np.random.default_rng(0).integers(9, size=(len(labels), width)))
+    view = plane_view(Dataset(X, pd.Series(list(labels))), discriminant=True)
+    assert view.X_train.shape[1] == 2
+    assert np.isfinite(view.X_train).all() and np.isfinite(view.X_test).all()

@@ -37,11 +37,12 @@ def intruders(model, X, y):
     [
         UncertaintyRegions(),
         UncertaintyRegions("halfplane"),
+        UncertaintyRegions(tolerance=None, capacity=2),
         UncertaintyRegions("polynomial", tolerance=1, capacity=2),
         UncertaintyRegions("mlp", capacity=2),
         RepairedClassifier(LogisticRegression(), UncertaintyRegions(capacity=2), prune=True),
     ],
-    ids=["rbf", "halfplane", "polynomial", "mlp", "repaired"],
+    ids=["rbf", "halfplane", "error alone", "polynomial", "mlp", "repaired"],
 )
 def test_scikit_learn_checks(estimator):
     for instance, check in estimator_checks_generator(estimator):
@@ -86,7 +87,7 @@ def test_many_features(family, name):
 def test_tolerance_keeps_one_wrong_label_from_erasing_a_region(family):
     X, y = toy("gaussians", noise=0.4)
     X, y = np.vstack([X, [-0.8, -0.6]]), np.append(y, 1)
-    strict, tolerant = (UncertaintyRegions(family, m, capacity=1).fit(X, y) for m in (0, 1))
+    strict, tolerant = (UncertaintyRegions(family, m, capacity=1, error=None).fit(X, y) for m in (0, 1))
     assert (strict.predict_region(X[y == 0]) == -1).mean() < 0.7
     assert (tolerant.predict_region(X[y == 0]) == -1).mean() > 0.85
     assert intruders(tolerant, X, y) == [1, 1]
@@ -119,7 +120,7 @@ def test_the_answers_agree_with_each_other():
 def test_one_point_in_a_class(family, tolerance):
     X = np.vstack([np.random.default_rng(0).standard_normal((40, 2)), [5, 5]])
     y = np.arange(41) == 40
-    region = UncertaintyRegions(family, tolerance).fit(X, y).predict_region(X)
+    region = UncertaintyRegions(family, tolerance, error=None).fit(X, y).predict_region(X)
     assert region[-1] == 1
     assert (region[:-1] == -1).sum() >= 40 - tolerance
 
@@ -136,7 +137,7 @@ def test_identical_points_and_total_overlap_are_all_uncertain(family):
 def test_a_constant_axis_is_ignored(family):
     X = np.column_stack([np.arange(20.0), np.full(20, 0.1)])
     y = np.array([0] * 8 + [1, 0, 1, 0] + [1] * 8)
-    model = UncertaintyRegions(family).fit(X, y)
+    model = UncertaintyRegions(family, error=None).fit(X, y)
     for height in (0.1, 50):
         assert model.predict_region([[2, height], [9.5, height], [17, height]]).tolist() == [-1, 0, 1]
 
@@ -228,6 +229,8 @@ def test_in_a_pipeline_and_a_grid_search():
         ({"family": "tree"}, [0, 1, 1], "Choose from: rbf"),
         ({"tolerance": -1}, [0, 1, 1], "tolerance must be"),
         ({"tolerance": 0.5}, [0, 1, 1], "tolerance must be"),
+        ({"error": 5}, [0, 1, 1], "error must be"),
+        ({"error": None, "tolerance": None}, [0, 1, 1], "cannot both be None"),
         ({"capacity": 9}, [0, 1, 1], "capacity must be"),
         ({}, ["a", "a", "a"], "one class, 'a'"),
         ({}, [0, 1, 2], "one against the rest"),

@@ -1,27 +1,21 @@
-import json
-
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 
 import ndcore as nd
-from ndcore.data.points import Edit, table_points, toy_points
+from ndcore.analysis.pairs import choose_pair
 from ndcore.data.views import closest_classes
 from ndcore.plots.chart import to_json
 from ndcore.plots.matrix import answer_matrix
 from ndcore.plots.stops import SLIDER, place, slider_key, stops_of
+from ndcore.plots.theme import pair_looks
 from ndcore.posteriors.two_classes import fit_sigmoid, two_class_posteriors
-from ndcore.regions.mapping import map_probabilities, map_regions
 from ndcore.scenes.bands import band_scene
-from ndcore.scenes.blobs import whole_percentages
 from ndcore.scenes.choose import choice_scene
-from ndcore.scenes.explore import explore_scene
-from ndcore.scenes.maps import REGION_SIDE, region_scene, set_scene, toy_truth
+from ndcore.scenes.explore import explore_scene, introductions
 from ndcore.scenes.one_row import entry_table, row_scene
 from ndcore.scoring.together import answered_together
 from ndcore.sets.naming import distinct_sets, say_sets
-
-COLOURS = ["#2f7fd1", "#e69f00", "#009e73"]
 
 
 def table(proba, y):
@@ -100,7 +94,8 @@ def test_a_floor_does_not_put_its_class_before_the_likeliest():
 
 @pytest.mark.parametrize("eta", [[0.5] * 10, [0, 1] * 5, np.linspace(0, 1, 10)])
 def test_bands_are_drawn_for_any_probabilities(eta):
-    scene = band_scene(table(np.c_[1 - np.array(eta), eta], [0, 1] * 5), nd.Decision(), COLOURS)
+    work = nd.analyse(table(np.c_[1 - np.array(eta), eta], [0, 1] * 5))
+    scene = band_scene(work, choose_pair(work))
     assert_drawable(scene.charts)
     assert scene.readouts[0].values[20] == f"{np.mean(np.abs(np.array(eta) - 0.5) < 1 / 6 - 1e-9):.1%}"
 
@@ -119,49 +114,29 @@ def test_two_classes_of_given_probabilities():
     assert two_class_posteriors(post, 2, None).y.tolist() == [0, 1, 0]
 
 
-@pytest.mark.parametrize(
-    "decision", [nd.Decision(), nd.Decision(ordinal=True), nd.Decision(floors=(0, 3, 0))]
-)
-def test_the_set_map_equals_the_sets_at_every_stop(decision):
-    points = toy_points("blobs", 100, 0.7, 0.5, 0)
-    proba = map_probabilities(points, "logistic", 3, 30, 0)
-    scene = set_scene(points, proba, decision, list("ABC"), COLOURS, "zoom")
-    assert_drawable(scene.charts)
-    for stop in (0, 7, 20, 60, 95, 100):
-        sets = nd.Decision(SLIDER[stop], decision.floors, decision.ordinal).sets(proba[0])
-        assert (
-            np.ravel(scene.charts[0].at(stop)["data"][0]["text"]).tolist()
-            == say_sets(sets, list("ABC")).tolist()
-        )
-
-
-@pytest.mark.parametrize("family", ["rbf", "halfplane", "polynomial", "mlp"])
-@pytest.mark.parametrize(("name", "noise"), [("gaussians", 0), ("discs", 0), ("discs", 2)])
-def test_identical_separable_and_overlapping_points_give_a_map(name, noise, family):
-    points = toy_points(name, 20, noise, 0.05, 0)
-    found = map_regions(points, {"family": family}, REGION_SIDE)
-    scene = region_scene(points, found, "AB", COLOURS[:2], toy_truth(name, noise, 0.05, points, 0, 1), "zoom")
-    assert_drawable(scene.charts)
-    assert "2,000 held-out points" in json.loads(to_json(scene))["sentences"][0]
-
-
-def test_edits_and_a_constant_axis():
-    points = table_points(nd.load_dataset("image"), ["region_pixel_count", "hue_mean"], 0).pair(None, 3)
-    assert np.ptp(points.box, axis=1).min() > 0
-    added = points.edited([Edit(9.5, 0, 1)])
-    assert added.removal(9.51, 0, (0.1, 0.1)) == Edit(9.5, 0)
-    assert added.removal(9.7, 0, (0.1, 0.1)) is None
-    np.testing.assert_array_equal(added.edited([Edit(9.5, 0)]).X_train, points.X_train)
-    alone = points.edited([Edit(*point) for point in points.X_train[points.y_train == 1]])
-    with pytest.raises(ValueError, match="Only one class"):
-        map_regions(alone, {}, 10)
-
-
 def test_the_closest_vehicles_are_the_two_cars():
     vehicle = nd.load_dataset("vehicle")
     assert closest_classes(vehicle.X, np.unique(vehicle.y, return_inverse=True)[1]) == (1, 2)
 
 
-def test_percentages_keep_their_total():
-    assert whole_percentages(np.array([1, 1, 1])) == [33, 34, 33]
-    assert whole_percentages(np.zeros(2), 30) == [15, 15]
+def test_the_edges_of_a_wide_band_and_a_nearly_full_bar_keep_their_digits():
+    work = nd.analyse(table([[0.9, 0.1]] * 199 + [[0.1, 0.9]] * 2, [0] * 200 + [1]))
+    sentences = dict(zip(SLIDER, band_scene(work, choose_pair(work)).sentences, strict=True))
+    assert "between 0.04% and 99.96%" in sentences[50]
+    assert "between 0.0001% and 99.9999%" in sentences[1000]
+    assert explore_scene(work.post, work.decision).charts[2].at(0)["data"][0]["text"] == ["99.5%", "100%"]
+
+
+def test_the_two_classes_of_a_pair_never_look_alike():
+    for plus in range(90):
+        for minus in (None, *range(plus)):
+            first, second = pair_looks(minus, plus)
+            assert first.colour != second.colour and first.symbol != second.symbol
+
+
+def test_the_introduction_follows_a_case_that_a_second_class_saves():
+    work = nd.analyse(table([[0.9, 0.1, 0], [0.03, 0.42, 0.55], [0.03, 0.42, 0.55]], [0, 2, 1]))
+    texts = introductions(work)
+    assert "this “c1” (row 3): the model gives c2 55% and c1 42%" in texts[0]
+    assert "At β = 0 it answers “c2”, which misses" in texts[0]
+    assert "At β = 1 it answers “c1 or c2”, which holds" in texts[20]

@@ -76,6 +76,12 @@ def test_a_few_sets_can_only_point_the_way():
     assert check_claims(few)[0].verdict == "partly supported"
 
 
+def test_other_microarrays_than_the_papers_support_its_claims_only_in_part():
+    found = [claim for claim in check_claims(stored_results()) if "microarrays" in claim.statement]
+    assert [claim.verdict for claim in found] == ["partly supported"] * 2
+    assert all("none of the paper's 10 data sets" in claim.evidence and claim.bar for claim in found)
+
+
 def test_a_table_shows_differences_and_marks_what_either_side_lacks():
     scores = published_scores().query("dataset in ('brain', 'nci')").replace({"nci": "mine"})
     table = tables.paper_table(as_results(scores.assign(f1=scores["f1"] + 0.02)), 7).set_index(

@@ -5,6 +5,7 @@ import pandas as pd
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.profile import CUTS, Profile, numbers_of
+from ndcore.scoring.percent import short_percent
 
 _FALSE_ALARMS = 0.05
 # A shift counts only if it moves this share of the rows, however sure it is.
@@ -64,4 +65,4 @@ def _say(
     names = [*(f"“{category}”" for category in categories or ()), "of a new category"]
     what = "missing" if most == len(was) - 1 or cuts is not None else names[most]
     most = -1 if what == "missing" else most
-    return f"{has[most]:.0%} of rows are {what}, and {was[most]:.0%} were."
+    return f"{short_percent(has[most])} of rows are {what}, and {short_percent(was[most])} were."

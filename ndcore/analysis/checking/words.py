@@ -6,6 +6,7 @@ import pandas as pd
 
 from ndcore.choosing.monitoring import Recall
 from ndcore.data.reading.errors import counted, listing
+from ndcore.scoring.percent import percent
 
 if TYPE_CHECKING:
     from ndcore.analysis.checking.check import Check
@@ -15,10 +16,6 @@ LIMITS = (
     "The test may be repeated as often as you like: if recall is on target, it ever raises the alarm at most "
     "5% of the time. That takes an unchanged decision, and rows that were not picked by their answers."
 )
-
-
-def _share(value: float) -> str:
-    return "–" if pd.isna(value) else f"{value:.1%}"
 
 
 def say_verdict(check: "Check") -> str:
@@ -43,8 +40,8 @@ def say_verdict(check: "Check") -> str:
 def _say_recall(found: Recall, check: "Check") -> str:
     cases, target = counted(found.cases, "group" if check.grouped else "case"), found.target or 0
     basis = "" if target == check.wanted else ", the least that the held-out rows led us to expect"
-    said = f"{_share(found.recall)} of {cases} ({_share(found.low)} to {_share(found.high)})"
-    said += f", against a target of {_share(target)}{basis}."
+    said = f"{percent(found.recall)} of {cases} ({percent(found.low)} to {percent(found.high)})"
+    said += f", against a target of {percent(target)}{basis}."
     if found.verdict == "too few" and found.high < target:
         return f"{said} That looks short, but a test that is repeated needs more rows to raise the alarm."
     return said + " So small a shortfall can be chance." * (
@@ -90,9 +87,9 @@ def recall_table(table: pd.DataFrame, heading: str, grouped: bool) -> pd.DataFra
     columns = {
         heading: list(table.index),
         "Groups" if grouped else "Cases": [f"{cases:,}" for cases in table["cases"]],
-        "Recall": list(map(_share, table["recall"])),
+        "Recall": list(map(percent, table["recall"])),
         "95% interval": [
-            f"{_share(row.low)} to {_share(row.high)}" * (row.cases > 0) for row in table.itertuples()
+            f"{percent(row.low)} to {percent(row.high)}" * (row.cases > 0) for row in table.itertuples()
         ],
     }
     if table["verdict"].notna().any():

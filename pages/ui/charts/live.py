@@ -5,7 +5,7 @@ from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import streamlit as st
@@ -13,10 +13,12 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from ndcore.plots.chart import Chart, to_json
-from ndcore.plots.theme import CONFIG
+from ndcore.scenes.browser import live_script
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
 from pages.ui.state.cache import SCENES, cached
+from pages.ui.state.desk import desk
+from pages.ui.state.lesson import unanswered
 from pages.ui.state.settings import settings
 
 # A relative address, matched under any prefix, so that it also works behind a proxy.
@@ -30,69 +32,94 @@ PLOTLY_ROUTE = Route(
         headers={"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "identity"},
     ),
 )
-Click = dict[str, float]
+Click = dict[str, Any]
+
+
+class Sliding(NamedTuple):
+    """The setting that a scene's slider stands for, its value, and what to tell when the visitor lets go."""
+
+    setting: str
+    value: float
+    on_move: Callable[[float], None]
 
 
 @cache
 def component(name: str) -> Any:
-    """The component whose script is ``name``.js in this folder. The report shares that of the live chart."""
-    folder = files("ndcore.scenes") if name == "live" else Path(__file__).parent
-    script = (folder / f"{name}.js").read_text(encoding="utf-8")
+    """The component whose script is ``name``.js in this folder, or else the library's live chart."""
+    if name == "live":
+        script = f"{live_script()}\nexport default draw;"
+    else:
+        script = (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
     return st.components.v2.component(f"ndcore_{name}", js=script, isolate_styles=False)
 
 
-def _imposed_beta(beta: float) -> dict[str, str]:
-    """The last β that did not come from the slider.
+def _imposed(sliding: Sliding) -> dict[str, str]:
+    """The last value that did not come from the slider.
 
     A release leaves it, and so the chart's data, as it was.
     """
-    state = st.session_state
-    if state.get("browser_beta") != beta:
-        state.browser_beta, state.imposed = beta, {"beta": repr(beta), "order": uuid4().hex}
-    imposed: dict[str, str] = state.imposed
+    known = st.session_state.setdefault(f"slider-{sliding.setting}", {})
+    if known.get("in browser") != sliding.value:
+        known |= {
+            "in browser": sliding.value,
+            "imposed": {"value": repr(sliding.value), "order": uuid4().hex},
+        }
+    imposed: dict[str, str] = known["imposed"]
     return imposed
+
+
+def _is_new(kind: str, message: Click) -> bool:
+    """Streamlit hands a component's last message over again to each new session, even after a restart."""
+    own = desk()
+    if message.get("visit") != own.visit or message["at"] <= own.heard.get(kind, 0):
+        return False
+    own.heard[kind] = message["at"]
+    return True
 
 
 def live(
     name: str,
     key: Hashable,
     build: Callable[[], Scene],
+    caption: str,
     note: str = "",
-    beta: float | None = None,
-    on_move: Callable[[float], None] | None = None,
+    sliding: Sliding | None = None,
     on_click: Callable[[Click], None] | None = None,
 ) -> None:
     """Draw the scene that ``build`` gives. ``key`` says all that it depends on, or is None if it is cheap.
 
-    A scene with a slider stands at ``beta``, and hands ``on_move`` the β at which the visitor lets go.
+    A saved chart carries the ``caption``, and the slider's value.
     """
-    widget = f"live-{name}"
+    widget, lesson = f"live-{name}", unanswered()
 
     def moved() -> None:
-        if on_move and (told := st.session_state[widget].get("beta")):
-            st.session_state.browser_beta = float(check_beta(told["value"]))
-            on_move(st.session_state.browser_beta)
+        if sliding and (told := st.session_state[widget].get("move")) and _is_new(widget, told):
+            value = float(check_beta(told["value"]))
+            st.session_state.setdefault(f"slider-{sliding.setting}", {})["in browser"] = value
+            sliding.on_move(value)
 
     def clicked() -> None:
         for click in st.session_state[widget].get("clicks") or ():
-            if on_click and click["at"] > st.session_state.get("last_click", 0):
-                st.session_state.last_click = click["at"]
+            if on_click and _is_new("click", click):
                 on_click(click)
 
     def describe() -> str:
-        return to_json(build())
+        return to_json(lesson.before_answer(build()) if lesson else build())
 
+    scene_key = ("scene", name, key, lesson and lesson.title)
     data = {
-        "scene": describe() if key is None else cached(("scene", name, key), describe, SCENES),
-        "note": note,
-        "scale": 1.3 if settings().present else 1,
+        "scene": describe() if key is None else cached(scene_key, describe, SCENES),
+        "caption": caption,
+        "note": "" if lesson else note,
+        "scale": 1.15 if settings().present else 1,
+        "fills": settings().present,
         "plotly": PLOTLY_URL,
-        "config": {**CONFIG, "responsive": False},
-        **({} if beta is None else _imposed_beta(beta)),
+        "visit": desk().visit,
+        **(_imposed(sliding) if sliding else {}),
     }
-    component("live")(key=widget, data=data, on_beta_change=moved, on_clicks_change=clicked)
+    component("live")(key=widget, data=data, on_move_change=moved, on_clicks_change=clicked)
 
 
-def still(name: str, key: Hashable, build: Callable[[], list[Chart]]) -> None:
+def still(name: str, key: Hashable, build: Callable[[], list[Chart]], caption: str) -> None:
     """Draw a row of charts with no slider."""
-    live(name, key, lambda: Scene(build()))
+    live(name, key, lambda: Scene(build()), caption)

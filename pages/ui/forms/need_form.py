@@ -6,6 +6,7 @@ import streamlit as st
 
 from ndcore.choosing.search import SEARCHED
 from ndcore.scenes.scene import SCORES
+from pages.ui.forms.rare import offered
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import bound, settings
 
@@ -88,6 +89,10 @@ def need_form(work: PageAnalysis) -> None:
             _costs(names)
         else:
             st.selectbox(
-                "Score", SEARCHED, format_func=lambda name: SCORES[name][0], width=120, **stated("score")
+                "Score",
+                offered(SEARCHED, [s.score]),
+                format_func=lambda name: SCORES[name][0],
+                width=120,
+                **stated("score"),
             )
             st.caption(SCORES[s.score][1])

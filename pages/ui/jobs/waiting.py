@@ -67,7 +67,7 @@ def _progress(slot: str, doing: str) -> None:
         st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, job.key))
 
 
-def _start_again(slot: str) -> None:
+def start_again(slot: str) -> None:
     desk().cancelled.pop(slot, None)
 
 
@@ -81,7 +81,7 @@ def background(slot: str, key: Hashable, doing: str, call: Call, patience: float
     if job is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{doing}: cancelled.", width="content")
-            st.button("Start again", key=f"restart-{slot}", on_click=_start_again, args=(slot,))
+            st.button("Start again", key=f"restart-{slot}", on_click=start_again, args=(slot,))
         raise Unready
     if not job.done.wait(max(job.created + patience - time.monotonic(), 0)):
         _progress(slot, doing)

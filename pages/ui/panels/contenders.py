@@ -10,39 +10,47 @@ from ndcore.analysis.upload import Upload
 from ndcore.learners.registry import LEARNERS
 from ndcore.posteriors.reading import FilePosteriors
 from pages.ui.forms.questions import explain
+from pages.ui.forms.rare import offered
 from pages.ui.jobs.waiting import release, submit
 from pages.ui.state.analysis import SLOW_SECONDS, PageAnalysis, job_of
 from pages.ui.state.desk import desk
+from pages.ui.state.lesson import bare
 from pages.ui.state.settings import bound, settings
 from pages.ui.state.upload import take_file
 from pages.ui.text import say, section
 
 MOST_FILES = 7
-QUICK = ("logistic", "nb", "forest")
+QUICK = ("logistic", "forest")
 
 
 def learners(work: PageAnalysis) -> dict[str, PageAnalysis]:
     """The analysis with each chosen learner that has finished. The others show their progress."""
     s = settings()
     chosen = [name for name in LEARNERS if name in (s.learners or (s.learner, *QUICK))]
-    if not s.present:
+    if not bare():
         named: dict[str, Any] = {
             "format_func": lambda name: LEARNERS[name].title,
             "label_visibility": "collapsed",
         }
-        st.pills("Learners", LEARNERS, selection_mode="multi", **named, **bound("learners", chosen))
+        st.pills(
+            "Learners",
+            offered(LEARNERS, chosen),
+            selection_mode="multi",
+            **named,
+            **bound("learners", chosen),
+        )
     for name in LEARNERS.keys() - chosen:
         release(f"compare-{name}-testing")
-    rivals = {name: replace(work.revised(learner=name), slot=f"compare-{name}-") for name in chosen}
+    rivals = {name: replace(work.revised(learner=name), part=f"compare-{name}-") for name in chosen}
     for rival in sorted(rivals.values(), key=PageAnalysis.waiting_seconds):
         if not rival.stored_training and rival.waiting_seconds() < SLOW_SECONDS:
-            submit(f"{rival.slot}testing", *job_of(rival.testing))
+            submit(f"{rival.part}testing", *job_of(rival.testing))
     finished = {}
     with st.container():
         for name, rival in rivals.items():
             with section():
                 _ = rival.post
-                finished[LEARNERS[name].title.partition(" (")[0]] = rival
+                finished[LEARNERS[name].short_title] = rival
     return finished
 
 

@@ -9,7 +9,7 @@ from ndcore.analysis.work import Analysis
 from ndcore.plots.stops import slider_key
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import format_beta
-from pages.ui.charts.live import live
+from pages.ui.charts.live import Click, Sliding, live
 from pages.ui.state.need import set_beta
 from pages.ui.state.settings import settings
 from pages.ui.text import say
@@ -36,7 +36,12 @@ def _note(work: Analysis, scored: bool) -> str:
 
 
 def decision_chart(
-    name: str, work: Analysis, key: Hashable, build: Callable[[], Scene], scored: bool = True
+    name: str,
+    work: Analysis,
+    key: Hashable,
+    build: Callable[[], Scene],
+    scored: bool = True,
+    on_click: Callable[[Click], None] | None = None,
 ) -> None:
     """Draw a scene of the decision in force. ``key`` says what else it depends on.
 
@@ -47,7 +52,9 @@ def decision_chart(
     if not decision.rule.takes_beta:
         st.button("Bring the β slider back", on_click=set_beta, args=(1.0, ()))
     scene_key, note = (key, slider_key(decision)), _note(work, scored)
-    live(name, scene_key, build, note, decision.beta, lambda beta: set_beta(beta, floors))
+    sliding = Sliding("beta", decision.beta, lambda beta: set_beta(beta, floors))
+    caption = work.title if decision.rule.takes_beta else f"{work.title}, {decision}"
+    live(name, scene_key, build, caption, note, sliding, on_click)
     if any(floors) and not settings().present:
         st.button("Remove the floors under β", on_click=set_beta, args=(decision.beta, ()))
 

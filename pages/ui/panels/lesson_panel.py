@@ -1,12 +1,13 @@
 """The lesson in progress, above its page."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.ui.panels.course import LESSONS
+from ndcore.scenes.lessons import LESSONS
 from pages.ui.state.desk import desk
-from pages.ui.state.settings import Settings, change, settings
+from pages.ui.state.settings import Settings, change, settings, showing
 
 
 def follow_lesson_link() -> None:
@@ -20,6 +21,7 @@ def follow_lesson_link() -> None:
         own.before_lesson = s
     own.settings = Settings(present=s.present, **LESSONS[int(asked)].setup)
     settings().read(query)
+    own.guesses.pop(int(asked), None)
     st.session_state.pop("compare-tab", None)
 
 
@@ -37,23 +39,26 @@ def lesson_link(number: int, label: str) -> None:
     st.page_link(page, label=label, icon=":material/arrow_forward:", query_params={"lesson": str(number)})
 
 
-def lesson_panel() -> bool:
-    """Show the lesson, if one is in progress."""
-    if (number := settings().lesson) not in LESSONS:
-        return False
-    lesson = LESSONS[number]
-    st.title(f"Lesson {number} of {len(LESSONS)}: {lesson.title}", anchor=False)
-    with st.container(border=True, gap="xsmall"):
+def _guess(number: int, choice: int | None) -> None:
+    if choice is not None:
+        desk().guesses[number] = choice
+
+
+def lesson_panel(number: int) -> None:
+    """The lesson's question, and once it is answered the explanation."""
+    lesson, guess = LESSONS[number], desk().guesses.get(number)
+    with st.container(border=True, gap="xsmall", key="lesson"):
         st.markdown(f"{lesson.task} **{lesson.question}**")
+        st.pills(
+            "Your answer",
+            range(len(lesson.choices)),
+            format_func=lesson.choices.__getitem__,
+            label_visibility="collapsed",
+            **showing(f"guess-{number}", guess, partial(_guess, number)),
+        )
+        if guess is not None:
+            st.markdown(f"**{lesson.verdict(guess)}** {lesson.answer}")
         with st.container(horizontal=True, vertical_alignment="center"):
-            guess = st.pills(
-                "Your answer", lesson.choices, key=f"guess-{number}", label_visibility="collapsed"
-            )
-            st.space("stretch")
             if number + 1 in LESSONS:
                 lesson_link(number + 1, "Next lesson")
             st.button("Leave the lessons", type="tertiary", on_click=leave_lesson)
-        if guess:
-            right = lesson.choices[lesson.right]
-            st.markdown(f"**{'Right.' if guess == right else f'It is “{right}”.'}** {lesson.answer}")
-    return True

@@ -7,28 +7,16 @@ import streamlit as st
 from ndcore.data.catalog import CATALOG
 from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
+from pages.ui.forms.rare import offered, rare_switch
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import UPLOAD, bound, change, settings, showing
 from pages.ui.state.upload import accepted, switch_data
 from pages.ui.text import say
 
-SHORTCUTS = ("vehicle", "yeast", "vowel")
-
 
 def _choose_data(name: str | None) -> None:
     if name:
         switch_data(name)
-
-
-def data_shortcuts(key: str, titles: dict[str, str], current: str) -> None:
-    shown = showing(key, current if current in titles else None, _choose_data)
-    st.pills(
-        "Data sets at one click",
-        titles,
-        format_func=titles.__getitem__,
-        label_visibility="collapsed",
-        **shown,
-    )
 
 
 def _toy_knobs(work: PageAnalysis) -> None:
@@ -76,7 +64,6 @@ def sidebar(work: PageAnalysis) -> None:
     st.selectbox(
         "Data set", titles, format_func=titles.__getitem__, **showing("dataset", work.name, _choose_data)
     )
-    data_shortcuts("shortcut", {name: name.capitalize() for name in SHORTCUTS}, work.name)
     if entry := CATALOG.get(work.name) or TOYS.get(work.name):
         say(entry.description, "small")
     if work.name in TOYS:
@@ -89,10 +76,13 @@ def sidebar(work: PageAnalysis) -> None:
             else "The probabilities come from your own model"
         )
         st.caption(f"{why}, so nothing is trained here.")
+        rare_switch()
         return
-    st.selectbox("Learner", LEARNERS, format_func=lambda name: LEARNERS[name].title, **bound("learner"))
+    learners = offered(LEARNERS, [settings().learner])
+    st.selectbox("Learner", learners, format_func=lambda name: LEARNERS[name].title, **bound("learner"))
     st.caption(LEARNERS[settings().learner].description)
-    with st.expander("Folds, repeats and seed"):
+    with st.expander("More options"):
+        rare_switch()
         folds = "The rows are split into this many parts. Each is tested by a model trained on the others."
         st.number_input("Folds", 2, 20, help=folds, **bound("folds"))
         st.number_input(

@@ -1,17 +1,15 @@
 """An analysis whose steps run as a page needs: shared, in the background, and never unasked if slow."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from ndcore.analysis.claims import say_model
-from ndcore.analysis.source import Source
 from ndcore.analysis.steps import Step
 from ndcore.analysis.upload import Upload
 from ndcore.analysis.work import Analysis
-from ndcore.data.toys import TOYS
 from pages.ui.jobs.pool import CORES, Call
 from pages.ui.jobs.waiting import Unready, background, release, started
 from pages.ui.state.cache import cached
@@ -30,11 +28,10 @@ def job_of(step: Step) -> tuple[Hashable, Call]:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PageAnalysis(Analysis):
-    """``name`` is the data set's setting. Analyses that one page waits for together each need a ``slot``."""
+    """``name`` is the data set's setting. Analyses that one page waits for together each need a ``part``."""
 
     name: str
     upload: Upload | None = None
-    slot: str = ""
 
     @property
     def record_key(self) -> Hashable:
@@ -47,17 +44,6 @@ class PageAnalysis(Analysis):
             "Line in the file" if self.upload and getattr(self.source, "lines", None) is not None else "Row"
         )
 
-    @property
-    def toy(self) -> dict[str, Any] | None:
-        """A toy's knobs, while its truth is known."""
-        known = self.name in TOYS and not self.specification.merge and not self.sampled
-        return self.origin.options if self.origin and known else None
-
-    def about(self, source: Source, key: Hashable, slot: str, **changes: Any) -> Self:
-        """The same need or β on another source, for which ``key`` stands."""
-        ordinal = self.specification.ordinal and source.ordered
-        return replace(self.revised(ordinal=ordinal, **changes), source=source, source_key=key, slot=slot)
-
     def waiting_seconds(self, rows: int | None = None, fits: int | None = None) -> float:
         """Roughly how long this machine takes to train that many models; by default, those of the test."""
         fits = fits or self.testing.fits
@@ -66,10 +52,10 @@ class PageAnalysis(Analysis):
     def run(self, step: Step) -> Any:
         key, call = job_of(step)
         if step.fits:
-            self._ask_if_slow(self.slot + step.name, key, step.fits)
-            return background(self.slot + step.name, key, f"Training: {say_model(self)}", call)
-        if step.name == "choice":
-            return background(self.slot + step.name, key, "Choosing β", call, patience=2)
+            self._ask_if_slow(self.part + step.name, key, step.fits)
+            return background(self.part + step.name, key, f"Training: {say_model(self)}", call)
+        if step.doing:
+            return background(self.part + step.name, key, step.doing, call, patience=3)
         return cached(key, lambda: step.function(*step.arguments))
 
     def _ask_if_slow(self, slot: str, key: Hashable, fits: int) -> None:

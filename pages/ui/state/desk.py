@@ -33,7 +33,8 @@ class Desk:
     """``upload`` is in use, and ``draft`` is the newest with its corrections.
 
     ``gone`` says why work was lost. ``put_aside`` has the upload's settings during a look at other data.
-    ``later`` and ``notes`` have the rows to check and the visitor's note for each data set.
+    ``later`` and ``notes`` have the rows to check and the visitor's note for each data set. ``guesses`` has
+    the answer to each lesson. A chart's messages name the ``visit``, and ``heard`` has the time of its last.
     """
 
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
@@ -45,6 +46,9 @@ class Desk:
     before_lesson: "Settings | None" = None
     put_aside: "Settings | None" = None
     lesson_link: str | None = None
+    guesses: dict[int, int] = field(default_factory=dict)
+    visit: str = field(default_factory=lambda: secrets.token_hex(8))
+    heard: dict[str, int] = field(default_factory=dict)
     upload: "Upload | None" = None
     draft: "Upload | None" = None
     earlier_draft: "Upload | None" = None
@@ -129,7 +133,16 @@ class Desks:
             return desk
         own = {
             name: copy(getattr(desk, name))
-            for name in ("settings", "before_lesson", "put_aside", "rivals", "notes", "approved")
+            for name in (
+                "settings",
+                "before_lesson",
+                "put_aside",
+                "rivals",
+                "notes",
+                "approved",
+                "guesses",
+                "heard",
+            )
         }
         lists = {name: {k: list(v) for k, v in getattr(desk, name).items()} for name in ("later", "edits")}
         fresh = {name: getattr(Desk(), name) for name in ("token", "typed", "jobs", "cancelled")}

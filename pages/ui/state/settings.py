@@ -14,6 +14,7 @@ from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
 from ndcore.regions.families import FAMILIES, MAX_CAPACITY
+from ndcore.scenes.lessons import LESSONS
 from ndcore.sets.rules import RULES
 from pages.ui.state.desk import desk
 
@@ -77,11 +78,13 @@ class Settings:
     # Two classes, and the plane
     plus: int | None = _setting(None, _COLUMN, of_data=True)
     minus: int | None = _setting(None, _number(-1, 50_000, int), of_data=True)
-    x: int = _setting(-1, _number(-1, 50_000, int), of_data=True)
+    x: int = _setting(-2, _number(-2, 50_000, int), of_data=True)
     y: int = _setting(1, _COLUMN, of_data=True)
     family: str = _setting("rbf", _one_of(FAMILIES))
+    error: float | None = _setting(None, _number(0, 10), of_data=True)
     tolerance: int = _setting(0, _number(0, 50, int))
     capacity: int = _setting(0, _number(0, MAX_CAPACITY, int))
+    map: str | None = _setting(None, _one_of(("regions", "answers")))
     overlay: bool = _setting(False, _switch)
     # The need. While ``follow`` is on, β and the floors come from it.
     need: str = _setting("recall", _one_of(NEEDS))
@@ -104,8 +107,9 @@ class Settings:
     rules: tuple[str, ...] = _setting(("deterministic", "lac"), _several(_one_of([*RULES, "credal"])))
     coverage: float = _setting(90.0, _number(1, 100))
     top: int = _setting(2, _number(1, 1000, int))
+    rare: bool = _setting(False, _switch)
     # Teaching
-    lesson: int = _setting(0, _number(0, 5, int))
+    lesson: int = _setting(0, _number(0, len(LESSONS), int))
     present: bool = _setting(False, _switch)
 
     @property

@@ -2,13 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
 
+from ndcore.analysis.builtin import builtin_origin, load_builtin
 from ndcore.analysis.source import Origin, Source
 from ndcore.analysis.specification import Specification
 from ndcore.analysis.upload import Upload
-from ndcore.data.catalog import CATALOG, load_dataset
-from ndcore.data.toys import TOYS, make_toy
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.need import asked_decision
@@ -28,18 +26,9 @@ def _source(name: str, chosen: Settings, upload: Upload | None) -> tuple[Source,
             Origin(file.name, loader, file.name, upload.keywords, facts),
             upload.key,
         )
-    if toy := TOYS.get(name):
-        noise = toy.noise if chosen.noise is None else min(chosen.noise, toy.max_noise)
-        knobs: dict[str, Any] = {
-            "size": chosen.size,
-            "noise": noise,
-            "balance": chosen.balance,
-            "seed": chosen.seed,
-        }
-        key = (name, *knobs.values())
-        return cached(key, lambda: make_toy(name, **knobs)), Origin(toy.title, "make_toy", name, knobs), key
-    origin = Origin(CATALOG[name].title, "load_dataset", name, facts={"Credit": CATALOG[name].credit})
-    return cached(name, lambda: load_dataset(name)), origin, name
+    origin = builtin_origin(name, chosen.size, chosen.noise, chosen.balance, chosen.seed)
+    key = (name, *origin.options.values()) if origin.options else name
+    return cached(key, lambda: load_builtin(origin)), origin, key
 
 
 def _merges(names: list[str], chosen: Settings) -> tuple[tuple[str, ...], ...]:
