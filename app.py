@@ -19,7 +19,7 @@ from pages.ui.jobs.waiting import POOL, SERVER
 # isort: split
 from ndcore.scenes.browser import live_style
 from ndcore.scenes.lessons import LESSONS
-from pages.ui.charts.live import PLOTLY_ROUTE, component
+from pages.ui.charts.live import PLOTLY_ROUTE, component, outdated_meanwhile
 from pages.ui.panels.keeping import changed_notice, forget_button, gone_notice
 from pages.ui.panels.lesson_panel import follow_lesson_link, leave_lesson, lesson_panel
 from pages.ui.panels.routes import next_pages
@@ -105,7 +105,8 @@ def _body(name: str, work: PageAnalysis) -> None:
             remind_of_waiting_file()
         if PAGES[name].uses_data:
             changed_notice(work)
-    import_module(f"pages.{name}").show(work)
+    with outdated_meanwhile(name):
+        import_module(f"pages.{name}").show(work)
 
 
 def main() -> None:

@@ -32,4 +32,12 @@ def show(work: PageAnalysis) -> None:
                 lesson_link(number, f"{number}\\. {lesson.title}")
     decision = Decision(settings().beta)
     sliding = Sliding("beta", decision.beta, set_beta)
-    live("triangle", slider_key(decision), lambda: triangle_scene(decision), "Three classes", sliding=sliding)
+    # Under the list, the case is not the one that the first lesson asks about.
+    start = (48, 47, 5) if settings().lesson else (20, 10, 70)
+    live(
+        "triangle",
+        (slider_key(decision), start),
+        lambda: triangle_scene(decision, start),
+        "Three classes",
+        sliding=sliding,
+    )

@@ -11,7 +11,7 @@ from ndcore.regions.families import FAMILIES, MAX_CAPACITY
 from ndcore.regions.mapping import RegionRule
 from ndcore.scenes.maps import SAY_ANSWERS, editable, region_scene, say_regions, set_scene
 from ndcore.scenes.uses import describe_use
-from pages.ui.charts.live import Sliding, live, still
+from pages.ui.charts.live import Sliding, live, outdated_meanwhile, still
 from pages.ui.forms import map_form
 from pages.ui.forms.map_editing import edit_by_click, edit_history, typed_edit, with_edits
 from pages.ui.forms.pair import chosen_pair, pair_controls, truth_switch
@@ -88,6 +88,8 @@ def _controls(work: PageAnalysis, maps: MapAnalysis, rule: RegionRule, of_region
                 pair_controls(work, maps.pair)
             map_form.axis_controls(work)
             truth_switch(work)
+        else:
+            edit_history(maps)
 
 
 def _details(maps: MapAnalysis, pair_maps: MapAnalysis, rule: RegionRule) -> None:
@@ -137,12 +139,11 @@ def show(work: PageAnalysis) -> None:
     maps = pair_maps if paired else with_edits(MapAnalysis(work, None, pair_maps.axes))
     with st.container():
         if not settings().lesson:
-            say(say_regions(maps.names) if of_regions else SAY_ANSWERS)
+            say(say_regions(maps.names, rule) if of_regions else SAY_ANSWERS)
         if not unanswered():
             _controls(work, maps, rule, of_regions)
-    with st.container(), section():
+    with st.container(), section(), outdated_meanwhile("regions"):
         (_region_map if of_regions else _set_map)(maps, rule)
-    if not unanswered():
-        edit_history(maps)
     if not bare():
+        edit_history(maps)
         _details(maps, pair_maps, rule)

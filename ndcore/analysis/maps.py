@@ -162,12 +162,13 @@ def say_plane(maps: MapAnalysis) -> str:
         return "The points drawn are the training points. Held-out points are a fresh draw of the same toy."
     points = maps.points
     axes = {
-        "discriminant": "The axes mix the columns so as to part the classes. Each point stands where axes "
-        "fitted without it put it, as a new one would. ",
+        "discriminant": "The axes are the mixtures of columns that part the classes best. ",
         "components": "The axes are the two mixtures of columns along which the rows spread most. ",
     }
+    stacked = "Rows on one spot hide each other. " * any(points.ticks)
     return (
-        f"{axes.get(str(maps.axes), '')}The map is trained on these two axes alone, so it scores lower than "
+        f"{axes.get(str(maps.axes), stacked)}The map is trained on these two axes alone, so it scores "
+        "lower than "
         f"the other pages. It learns from {len(points.y_train):,} rows and is tested on "
         f"{len(points.y_test):,} others."
     )

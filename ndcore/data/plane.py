@@ -17,6 +17,8 @@ from ndcore.data.samples import shuffled_rows
 _FIT_CELLS, _BLOCK_CELLS = 10_000_000, 2_000_000
 # Discriminant axes are sought among this many principal components.
 _MOST_DIRECTIONS = 200
+# In standard deviations. Farther out, a few rows with a rare value would take an axis for themselves.
+_REACH = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +71,12 @@ def _features(X: pd.DataFrame, names: list[Hashable]) -> Plane:
     return Plane((str(names[0]), str(names[1])), ticks, None, encoder, np.eye(2))
 
 
-def encoded_sample(X: pd.DataFrame) -> tuple[Encoder, Ints, Floats]:
+def encoded_sample(X: pd.DataFrame, reach: float = 1e6) -> tuple[Encoder, Ints, Floats]:
     """An encoder of all columns, with the sample of rows that it was fitted on and their features."""
     columns = fit_columns(X)
     values = columns.read(X)
     rows = shuffled_rows(values)[: max(_FIT_CELLS // (X.shape[1] + columns.levels.sum()), 500)]
-    encoder = fit_encoder(columns, values[rows])
+    encoder = fit_encoder(columns, values[rows], reach)
     # The map shows where rows lie, and not which of their values are missing.
     encoder = replace(encoder, flagged=encoder.flagged[:0], shares=encoder.shares[len(encoder.flagged) :])
     features = encoder.encode(values[rows])
@@ -105,7 +107,7 @@ def discriminant_plane(X: pd.DataFrame, codes: Ints) -> Plane:
     from sklearn.covariance import ledoit_wolf
     from sklearn.decomposition import PCA
 
-    encoder, rows, features = encoded_sample(X)
+    encoder, rows, features = encoded_sample(X, _REACH)
     pca = PCA(min(_MOST_DIRECTIONS, *features.shape), random_state=0).fit(features)
     basis = pca.components_[pca.explained_variance_ratio_ > 1e-12].T
     Z = features @ basis
@@ -117,7 +119,7 @@ def discriminant_plane(X: pd.DataFrame, codes: Ints) -> Plane:
         first = Z @ directions[:, :1]
         rest = np.eye(Z.shape[1]) - directions[:, :1] @ np.linalg.lstsq(first, Z)[0]
         directions[:, 1:] = rest @ np.linalg.svd(Z @ rest, full_matrices=False)[2][0, :, None]
-        axes = ("Discriminant axis", "Widest spread of what is left")
+        axes = ("Discriminant axis", "Main variation besides")
     # Later classes lie to the right and above, whichever sign the solver chose.
     signs = np.where((codes[rows] - codes[rows].mean()) @ Z @ directions < -1e-9, -1, 1)
     loadings = np.zeros((features.shape[1], 2))

@@ -100,22 +100,29 @@ def band_chart(
         known = theme.dots(values[drawn], truth[post.row[drawn]], "True probability", theme.INK, size=4)
         bayes = theme.line(span, [0.5, 0.5], "Bayes boundary", theme.INK, "dash")
         traces += [{**known, "hoverinfo": "skip"}, {**bayes, "hoverinfo": "skip"}]
-    measure = "Evidence, as log-odds" if sigmoid.is_log_odds else "Evidence, as the learner's discriminant"
+    measure = (
+        f"Evidence for {plus} (log-odds)"
+        if sigmoid.is_log_odds
+        else f"Evidence for {plus} (the discriminant)"
+    )
     sample = f" ({MOST_POINTS} of {post.n_rows:,} rows drawn)" * (post.n_rows > MOST_POINTS)
     figure = theme.figure(
         f"The three answers{sample}",
         traces,
         theme.axis(
-            measure + " (clipped at the ends)" * bool((values != sigmoid.values).any()),
+            measure + ", cut off at the ends" * bool((values != sigmoid.values).any()),
             range=span,
             anchor="y2",
         ),
         theme.percent_axis(
-            f"Probability of {plus}", range=[-0.04, 1.17], domain=[0.25, 1], showgrid=False, dtick=0.5
+            f"Probability of{'<br>' if len(plus) > 14 else ' '}{plus}",
+            range=[-0.04, 1.17],
+            domain=[0.25, 1],
+            showgrid=False,
+            dtick=0.5,
         ),
         yaxis2=theme.axis(post.line_word.capitalize(), domain=[0, 0.21], rangemode="tozero", nticks=3),
         height=360,
-        **theme.LEGEND_BELOW,
     )
     return Chart("band", figure, moves, width=1.5)
 
@@ -131,21 +138,20 @@ def loss_chart(edges: Floats, names: list[str], looks: list[Look]) -> Chart:
         _answers(names), (looks[0].colour, theme.BOTH, looks[1].colour), ("dash", "solid", "dot"), strict=True
     )
     traces += [theme.line(eta, [], name, colour, dash, hoverinfo="skip") for name, colour, dash in styles]
-    traces += [theme.line([], [], "Least", theme.INK, hoverinfo="skip")]
+    traces += [theme.line([], [], "The least", theme.INK, hoverinfo="skip")]
     losses = np.array([answer_losses(eta, *band) for band in edges])
     moves |= {f"data.{4 + answer}.y": losses[:, answer] for answer in range(3)}
     moves["data.7.x"] = corners = np.column_stack([np.zeros(len(edges)), edges, np.ones(len(edges))])
     moves["data.7.y"] = np.array([answer_losses(x, *x[1:3]).min(axis=0) for x in corners])
-    traces.append({**theme.words([], [0.66, 0.58], []), "cliponaxis": False, "textposition": _INWARDS})
+    traces.append({**theme.words([], [0.05, 0.05], []), "cliponaxis": False, "textposition": _INWARDS})
     moves |= {"data.8.x": edges, "data.8.text": _edge_names(edges)}
     figure = theme.figure(
         "Why the edges lie there",
         traces,
         theme.percent_axis(
-            f"Probability of {theme.labels(names, 24)[1]}", range=[0, 1], showgrid=False, dtick=0.5
+            f"Probability of {theme.labels(names, 24)[1]}", range=[-0.002, 1.002], showgrid=False, dtick=0.5
         ),
         theme.axis("Expected loss of the answer", range=[0, 1.14]),
         height=360,
-        **theme.LEGEND_BELOW,
     )
     return Chart("loss", figure, moves)

@@ -38,6 +38,7 @@ def small_multiples(curves: Mapping[str, pd.DataFrame]) -> list[Chart]:
             "showlegend": False,
             "margin": {"l": 55, "r": 70, "t": 36, "b": 60},
         }
+        figure["layout"]["xaxis"]["automargin"] = False  # All panels keep one scale.
         figure["data"].append(_end_labels(curve, 0.06 * (1.03 - lowest)))
         figure["layout"]["yaxis"]["range"] = [min(lowest - 0.02, 0.9) - 0.15 * (1 - lowest), 1.01]
         charts.append(Chart("curves", figure, width=1.35))
@@ -60,7 +61,6 @@ def reliability_chart(diagrams: Mapping[str, pd.DataFrame]) -> Chart:
         theme.percent_axis("Stated probability", range=[-0.02, 1.02]),
         theme.percent_axis("How often the class was true", range=[-0.02, 1.02]),
         height=330,
-        **theme.LEGEND_BELOW,
     )
     return Chart("reliability", figure, width=1.35)
 

@@ -116,7 +116,8 @@ def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) 
         "y": y,
         "marker": {"color": CURVES["recall"][1]},
         "showlegend": False,
-        "textposition": "outside",
+        "textposition": "auto",
+        "insidetextanchor": "start",
         "cliponaxis": False,
         "constraintext": "none",
         "hovertemplate": "%{hovertext}<extra></extra>",
@@ -129,7 +130,7 @@ def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) 
         title,
         [bars, single],
         theme.percent_axis(
-            "Recall", range=[-0.02, 1.3], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"]
+            "Recall", range=[-0.02, 1.05], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"]
         ),
         theme.named_axis("True class", [""] * len(y), range=[len(y) - 0.5, -0.5]),
     )

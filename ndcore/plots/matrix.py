@@ -46,7 +46,7 @@ def answer_matrix(together: Together, names: list[str]) -> Chart:
     figure = theme.figure(
         title,
         [cells],
-        theme.named_axis("Answer", answers, tickfont={"size": 11}, tickangle=0),
+        theme.named_axis("Answer", answers, tickfont={"size": 11}),
         theme.named_axis("True class", lines, autorange="reversed"),
         height=150 + max(26 * len(lines), 150),
         margin={"l": 55, "r": 15, "t": 36, "b": 45},

@@ -147,5 +147,10 @@ def plane_figure(title: str, points: Points, traces: list[dict[str, Any]], groun
     # The veil ends on whole pixels, and would leave a sliver of opaque colour along the edge.
     frame = {"type": "rect", "xref": "x domain", "yref": "y domain", "x0": 0, "x1": 1, "y0": 0, "y1": 1}
     frame |= {"line": {"color": theme.PAPER, "width": 3}}
-    layout = {"height": 490, "dragmode": "zoom", "plot_bgcolor": ground, "shapes": [frame]}
-    return theme.figure(title, traces, axes[0], axes[1], **layout, **theme.LEGEND_BELOW)
+    layout = {
+        "height": 490 + 6 * max(sum(bool(trace.get("name")) for trace in traces) - 6, 0),
+        "dragmode": "zoom",
+        "plot_bgcolor": ground,
+        "shapes": [frame],
+    }
+    return theme.figure(title, traces, axes[0], axes[1], **layout)

@@ -54,7 +54,7 @@ def region_chart(
         *point_traces(points.X_train, points.y_train, names, looks),
         *map(swatch, ("C⁻", "C⁺", "U"), (looks[0].colour, looks[1].colour, theme.GREY)),
         *(truth_outlines(points, truth) if truth else ()),
-        area_labels([f"C⁻<br>only {short[0]}", f"C⁺<br>only {short[1]}", "U<br>either"], 17),
+        area_labels([f"C⁻<br>{short[0]}", f"C⁺<br>{short[1]}", "U<br>either"], 17),
     ]
     moves: dict[str, Any] = {f"data.{i}.contours": contours for i, (_, contours) in enumerate(areas)}
     moves |= {f"data.{len(traces) - 1}.{axis}": places[..., i] for i, axis in enumerate("xy")}
@@ -72,5 +72,9 @@ def query_figure(effect: QueryEffect) -> theme.Figure:
         traces.append(theme.line(effect.labels, mean, name, colour, dash))
     title = f"Learning curves (mean and spread of {len(effect.gain)} seeds)"
     return theme.figure(
-        title, traces, theme.axis("Labels asked for"), theme.percent_axis("Held-out error"), height=320
+        title,
+        traces,
+        theme.axis("Labels asked for"),
+        theme.percent_axis("Held-out error", rangemode="nonnegative"),
+        height=320,
     )

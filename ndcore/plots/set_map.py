@@ -135,7 +135,7 @@ def set_map(
     hover = {"hoverinfo": "text", "hovertemplate": "<b>%{text}</b><br>%{customdata}<extra></extra>"}
     areas = _areas(points, proba, ladder, limits, looks)
     labels, places = _labels(points, cells, answers, names, emptiness, len(stops))
-    sizes = [f"{size} classes" + " or more" * (k > size == 4) for size in range(2, min(k, 4) + 1)]
+    sizes = [f"{size}{'+' * (k > size == 4)} classes" for size in range(2, min(k, 4) + 1)]
     # The last points, which include the edited ones, and a few of every class.
     drawn = rank_in_class(points.y_train[::-1])[::-1] < 3
     drawn[-MOST_POINTS:] = True

@@ -1,6 +1,7 @@
 """One look for every chart. A colour means one thing, and works on light and dark backgrounds."""
 
 import html
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -22,18 +23,12 @@ PALETTE = (
     *("#2f7fd1", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"),
     *("#b8a800", "#8c6d31", "#117733", "#44aa99", "#ee8866", "#bb5566"),
 )
+# No class has these. They are for "the rest", and for a class whose own colour is too near its rival's.
+_REST, _TOLD_APART = ("#b5502a", "#1b6ca8"), 110
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "x", "triangle-down", "star")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 SILENT: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip"}
-# For a legend of users' names, which may take several lines.
-LEGEND_BELOW: dict[str, Any] = {
-    "legend": {
-        **{"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
-        **{"bgcolor": "rgba(0,0,0,0)", "itemclick": False, "itemdoubleclick": False},
-    },
-    "margin": {"l": 45, "r": 10, "t": 34, "b": 40},
-}
 
 
 class Look(NamedTuple):
@@ -54,14 +49,17 @@ def class_look(column: int) -> Look:
 def pair_looks(minus: int | None, plus: int) -> list[Look]:
     """Two classes, or the rest and one.
 
-    Where the first would look like the second, it takes the next look.
+    Where the first would look much like the second, it takes another look.
     """
     second = class_look(plus)
-    if minus is None:
-        return [Look(GREY, "cross"), second]
-    own, spare = class_look(minus), class_look(plus + 1)
-    colour = spare.colour if own.colour == second.colour else own.colour
-    return [Look(colour, spare.symbol if own.symbol == second.symbol else own.symbol), second]
+    colour, symbol = Look(_REST[0], "cross") if minus is None else class_look(minus)
+    if _difference(colour, second.colour) < _TOLD_APART:
+        colour = max(_REST, key=lambda spare: _difference(spare, second.colour))
+    return [Look(colour, "cross" if symbol == second.symbol else symbol), second]
+
+
+def _difference(colour: str, other: str) -> float:
+    return math.dist(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]))
 
 
 def class_dots(x: Any, y: Any, name: str, look: Look, **options: Any) -> dict[str, Any]:
@@ -136,14 +134,16 @@ def named_axis(title: str, names: list[str], **options: Any) -> dict[str, Any]:
 
 
 def figure(title: str, traces: list[dict[str, Any]], x: Any, y: Any, **layout: Any) -> Figure:
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
+    # Below the chart, a legend can take as many lines as users' names need.
+    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
+    legend |= {"bgcolor": "rgba(0,0,0,0)", "itemclick": False, "itemdoubleclick": False}
     heading = {"text": f"<b>{title}</b>", "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 8}}
     return {
         "data": traces,
         "layout": {
             "title": {**heading, "font": {"size": 15}},
             "height": 370,
-            "margin": {"l": 55, "r": 15, "t": 58, "b": 45},
+            "margin": {"l": 55, "r": 15, "t": 36, "b": 45},
             "plot_bgcolor": "rgba(0,0,0,0)",
             "legend": legend,
             "hovermode": "closest",

@@ -24,8 +24,8 @@ def headline(view: Overview, stop: int, names: list[str], tests: str) -> str:
         gives += ", which names just one class, as an ordinary classifier does"
     else:
         gives += (
-            f", which names {size:.2f} classes on average (a single answer is right in "
-            f"{percent(view.accuracy)})"
+            f", which names {size:.2f} classes on average ("
+            f"{percent(view.accuracy)} if it had to name one)"
         )
     hits, counts = view.tally.class_hits[stop], view.counts
     if recall == 1:

@@ -25,13 +25,18 @@ class Lesson:
     answer: str
     early: tuple[str, ...] | None = None
     early_stop: int = 20
+    early_sentence: str = ""
 
     def before_answer(self, scene: Scene) -> Scene:
         if self.early is None:
             return scene
         stop = min(self.early_stop, len(scene.slider.values) - 1) if scene.slider else 0
         shown = [chart for chart in scene.charts if chart.name in self.early]
-        return Scene([Chart(chart.name, chart.at(stop), width=chart.width) for chart in shown])
+        return Scene(
+            [Chart(chart.name, chart.at(stop), width=chart.width) for chart in shown],
+            None,
+            [self.early_sentence] * bool(self.early_sentence),
+        )
 
     def verdict(self, guess: int) -> str:
         return "Right." if guess == self.right else f"It is “{self.choices[self.right]}”."
@@ -60,8 +65,9 @@ LESSONS = {
         0,
         "“B” is wrong 30% of the time, which is less than the 1/3 that “both” loses. At 2/3 the two tie, "
         "and at 1/3 the same happens with “A”. In the second chart, the flat line is the lowest just between "
-        "them. Drag β to 2: “both” gets cheaper, and this case falls inside the band.",
+        "them. Drag β to 2: “both” gets cheaper, and 70% falls inside the band.",
         early=("band",),
+        early_sentence="So far the model must name one class: there is no “both” yet.",
         early_stop=0,
     ),
     3: Lesson(
@@ -69,7 +75,7 @@ LESSONS = {
         "explore",
         {"dataset": "vehicle"},
         "The cases are outlines of a bus, a van and two cars. Recall is how often the true class is in the "
-        "answer, and precision is the share of the named classes that are true. We start at β = 1.",
+        "answer, and precision is the share of the named classes that are true.",
         "What happens when β goes from 1 to 3?",
         ("Both rise", "Recall falls, precision rises", "Recall rises, precision falls"),
         2,
@@ -77,6 +83,7 @@ LESSONS = {
         "and see who gains the most: opel and saab, which the model cannot tell apart. No β is best for "
         "everyone.",
         early=("sizes",),
+        early_sentence="At β = 1, this is how many classes the answers name.",
     ),
     4: Lesson(
         "Why do bad probabilities give bad sets?",
@@ -125,12 +132,13 @@ LESSONS = {
         {"dataset": "vehicle", "follow": True},
         "Someone must check every class in an answer, and at most 5 cases in 100 may be missed.",
         "Which β should you use?",
-        ("1, where F1 is best", "The largest, to be safe", "The smallest that meets the need"),
+        ("1, the usual choice", "The largest, to be safe", "The smallest that meets the need"),
         2,
         "Each step beyond it makes more work than the need asks for. The star marks that β, found on cases "
         "that the model did not learn from. Drag β: at 1 the recall falls short, and far to the right "
         "answers grow for almost no gain.",
         early=("classes",),
+        early_sentence="With single answers, this is how often each class is found.",
         early_stop=0,
     ),
 }

@@ -31,14 +31,16 @@ ERROR_SLIDER = Slider(
     typed=False,
 )
 _TRUTH_SIDE = 140
-_MOST_TO_ADD = 5
+MOST_TO_ADD = 5
 
 
-def say_regions(names: list[str]) -> str:
+def say_regions(names: list[str], rule: RegionRule) -> str:
     """What C⁻, C⁺ and U are."""
+    holds = "nearly every case has one class" if rule.error else "only one class has turned up"
     return (
-        f"A certain region is a part of the map where only one class turns up: “{names[0]}” in C⁻, and "
-        f"“{names[1]}” in C⁺. The rest is the uncertain region, U, where a case could be either."
+        f"A certain region is a part of the map where {holds}: “{names[0]}” in C⁻, and “{names[1]}” in C⁺. "
+        "The rest is the uncertain region, U. Held-out points, which the regions never saw, put them to "
+        "the test."
     )
 
 
@@ -77,22 +79,24 @@ def _map_scene(maps: MapAnalysis, chart: Chart, scene: Scene) -> Scene:
 
 def editable(scene: Scene, maps: MapAnalysis) -> Scene:
     """The scene with the tools that add, move and remove points."""
-    return replace(scene, adds=maps.names if len(maps.names) <= _MOST_TO_ADD else [])
+    return replace(scene, adds=maps.names if len(maps.names) <= MOST_TO_ADD else [])
 
 
-def _say_certainty(found: Certainty, rule: RegionRule, rows: int) -> str:
+def _say_certainty(found: Certainty, error: float | None, rows: int) -> str:
     certain, wrong = found.certain, found.wrong
     if certain.count:
+        over = " The share that you allow is an aim, not a promise." * bool(error and wrong.value > error)
         return (
             f"Of {certain.total:,} held-out points, {certain.count:,} fall in C⁻ or C⁺ and are called "
-            "certain. "
-            f"That is wrong for {wrong.count:,} of them."
+            f"certain. That is wrong for {wrong.count:,} of them.{over}"
         )
-    why = (
-        f"The {rows:,} training points show no area that is wrong so rarely."
-        if rule.error
-        else "The classes overlap too much."
-    )
+    why = "The classes overlap too much."
+    if error:
+        # Showing an error takes about 1 / error clean points of a class.
+        cause = (
+            f"{rows:,} training points are too few" if rows * error < 4 else "The classes overlap too much"
+        )
+        why = f"{cause} to show only {100 * error:g}% errors anywhere. Allow more, or try the paper's rule."
     return f"None of the {certain.total:,} held-out points is called certain. {why}"
 
 
@@ -114,7 +118,10 @@ def region_scene(maps: MapAnalysis, rule: RegionRule, truth: bool = False) -> Sc
     readouts = _readouts(found.certainties, "", "" if maps.work.toy else ", on the map")
     if not maps.work.toy:
         readouts += _readouts(maps.on_all_features(rule), "-all", ", on all columns")
-    sentences = [_say_certainty(each, rule, len(points.y_train)) for each in found.certainties]
+    errors = ERRORS.tolist() if rule.error else [None]
+    sentences = [
+        _say_certainty(*each, len(points.y_train)) for each in zip(found.certainties, errors, strict=True)
+    ]
     return _map_scene(maps, chart, Scene([], ERROR_SLIDER if rule.error else None, sentences, readouts))
 
 

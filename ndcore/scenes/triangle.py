@@ -13,10 +13,9 @@ from ndcore.sets.decision import Decision
 from ndcore.sets.naming import say_set
 
 NAMES = ["A", "B", "C"]
-START = (48, 47, 5)
 
 
-def triangle_scene(decision: Decision) -> Scene:
+def triangle_scene(decision: Decision, start: tuple[int, int, int] = (48, 47, 5)) -> Scene:
     """The triangle beside the case's probabilities. The case can stand on any three whole percentages."""
     shares = np.array([(a, b, 100 - a - b) for a in range(101) for b in range(101 - a)])
     stops, ladder = stops_of(decision), decision.rule.ladder(shares / 100)
@@ -25,7 +24,7 @@ def triangle_scene(decision: Decision) -> Scene:
     case = Case(
         x=x,
         y=y,
-        start=shares.tolist().index(list(START)),
+        start=shares.tolist().index(list(start)),
         shares=shares,
         enters=np.searchsorted(decision.rule.limit(stops), ladder.entries, side="right"),
         answers=(answers[:, :, None] == ANSWERS).all(axis=-1).argmax(axis=-1),
@@ -35,8 +34,8 @@ def triangle_scene(decision: Decision) -> Scene:
         sentence="This case is {0}% A, {1}% B and {2}% C. At β = {beta} the answer is “{answer}”, which "
         "holds the true class {held} times in 100.",
     )
-    bars = probability_chart(np.array(START) / 100, NAMES, ANSWERS[:1], in_order=True)
+    bars = probability_chart(np.array(start) / 100, NAMES, ANSWERS[:1], in_order=True)
     bars.figure["layout"]["height"] = 420
     bars.figure["layout"]["yaxis"] |= {"range": [0, 110], "tickformat": "", "ticksuffix": "%"}
-    bars.figure["data"][0] |= {"y": START, "texttemplate": "%{y:.0f}%"}
+    bars.figure["data"][0] |= {"y": start, "texttemplate": "%{y:.0f}%"}
     return Scene([triangle_chart(stops, NAMES), replace(bars, moves={})], Slider.over(stops), case=case)

@@ -15,6 +15,8 @@ def describe_use(
 ) -> tuple[str, pd.DataFrame | None]:
     if isinstance(effect, QueryEffect):
         gain, error = 100 * effect.gain.mean(), 100 * effect.gain.std(ddof=1) / np.sqrt(len(effect.gain))
+        if abs(gain) < 0.05:
+            return "Asking for labels only in U gives the same error as asking at random.", None
         verdict = "beyond" if abs(gain) > 2.8 * error else "within"
         return (
             f"Asking for labels only in U {'lowers' if gain >= 0 else 'raises'} the error by "

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import free_port, serve
+from ndcore.scenes.lessons import LESSONS
 from tests.browser.visitor import wait_for
 
 TRACES = "data.filter(t => t.meta !== undefined)"
@@ -100,3 +101,17 @@ def test_a_restart_does_not_replay_old_clicks(new_visitor):
         visitor.click_chart("regions", 1, 0)
         assert counts(visitor) == [200, 201]
         visitor.page.close()
+
+
+def test_a_double_click_adds_one_point_and_a_lesson_keeps_its_edits_to_itself(visitor):
+    visitor.open("/regions")
+    visitor.page.mouse.dblclick(*visitor.spot("regions", -1.5, 1))
+    visitor.sees("Added a point")
+    visitor.go("Lessons")
+    visitor.press("How certain", role="link")
+    visitor.answer(LESSONS[5])
+    assert counts(visitor) == [200, 200]
+    visitor.click_chart("regions", -1, 0)
+    visitor.press("Reset")
+    visitor.press("Leave the lessons")
+    assert counts(visitor) == [200, 201]

@@ -158,3 +158,21 @@ def test_a_dragged_chart_looks_like_one_drawn_afresh(new_visitor, path):
             pass
         for one, other in zip(pictures(dragger), pictures(arrive(end)), strict=True):
             assert np.count_nonzero(np.abs(one - other).max(axis=2) > 40) < 20
+
+
+def test_old_figures_stay_dimmed_under_a_long_jobs_progress(visitor):
+    visitor.open("/?dataset=waveform")
+    recall = visitor.figure("recall").inner_text()
+    visitor.page.get_by_role("combobox", name="Learner").fill("Blend")
+    visitor.page.get_by_role("option", name="Blend").click()
+    expect(visitor.page.get_by_test_id("stProgress")).to_be_visible()
+    expect(visitor.page.locator(".nd-live[inert]")).to_have_css("opacity", "0.3")
+    expect(visitor.figure("recall")).to_have_text(recall)
+    visitor.press("Cancel")
+
+
+def test_in_the_dark_a_map_fades_to_dark(new_visitor):
+    visitor = new_visitor(color_scheme="dark")
+    visitor.open("/regions")
+    x, y = visitor.spot("regions", -1.7, 1.2)
+    assert max(Image.open(io.BytesIO(visitor.page.screenshot())).getpixel((x, y))[:3]) < 60

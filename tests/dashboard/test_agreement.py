@@ -131,7 +131,7 @@ def test_every_interface_gives_the_same_decision_and_numbers(seed, tab, tmp_path
     # The pages
     tab.open(f"/?{urlencode(case.link)}", **case.upload)
     assert tab.shown("explore").items() >= figures.items()
-    assert float(tab.charts["explore"]["beta"]) == decision.beta
+    assert float(tab.charts["explore"]["value"]) == decision.beta
     assert tab.go("compare", **{"compare-tab": "Rules"}).shown("rules").items() >= figures.items()
     if len(work.names) == 2:
         assert tab.go("bands").shown("bands").items() >= figures.items()

@@ -8,7 +8,7 @@ from ndcore.data.views import closest_classes
 from ndcore.plots.chart import to_json
 from ndcore.plots.matrix import answer_matrix
 from ndcore.plots.stops import SLIDER, place, slider_key, stops_of
-from ndcore.plots.theme import pair_looks
+from ndcore.plots.theme import GREY, pair_looks
 from ndcore.posteriors.two_classes import fit_sigmoid, two_class_posteriors
 from ndcore.scenes.bands import band_scene
 from ndcore.scenes.choose import choice_scene
@@ -131,7 +131,7 @@ def test_the_two_classes_of_a_pair_never_look_alike():
     for plus in range(90):
         for minus in (None, *range(plus)):
             first, second = pair_looks(minus, plus)
-            assert first.colour != second.colour and first.symbol != second.symbol
+            assert first.colour not in (second.colour, GREY) and first.symbol != second.symbol
 
 
 def test_the_introduction_follows_a_case_that_a_second_class_saves():

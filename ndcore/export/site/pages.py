@@ -107,7 +107,7 @@ def _regions(name: str) -> Page:
     pair, whole = MapAnalysis(work, choose_pair(work)), MapAnalysis(work)
     rules = sorted(_RULES.items(), key=lambda rule: rule[1].error != opening_error(work))
     views = [
-        View(region_scene(pair, rule), (title,), say_regions(pair.names), say_plane(pair))
+        View(region_scene(pair, rule), (title,), say_regions(pair.names, rule), say_plane(pair))
         for title, rule in rules
     ]
     learner = f" The learner: {LEARNERS[work.specification.learner].title}."

@@ -4,7 +4,7 @@ class DraggedCase {
   constructor(view) {
     this.view = view;
     this.table = view.scene.case;
-    app.case ??= this.table.start;
+    if (app.caseStart !== this.table.start) app.case = app.caseStart = this.table.start;
     const { element } = view.plots[0];
     element.tabIndex = 0;
     element.ariaDescription = "The arrow keys move the case.";

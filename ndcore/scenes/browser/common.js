@@ -44,6 +44,6 @@ function themed(value, look) {
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [key, LARGE.includes(key) ? item : themed(item, look)]),
     );
-  return Array.isArray(value) && typeof value[0] !== "number" ? value.map((item) => themed(item, look)) : value;
+  return Array.isArray(value) && typeof value.at(-1) !== "number" ? value.map((item) => themed(item, look)) : value;
 }
 const LARGE = ["z", "text", "customdata"];

@@ -19,7 +19,7 @@ class Plot {
     const scale = this.view.data.scale;
     this.chart = chart;
     this.shown = null;
-    figure.layout.margin.t *= scale;
+    for (const side of "lrtb") figure.layout.margin[side] *= scale;
     figure.layout.title.font.size *= scale;
     this.ownHeight = figure.layout.height * scale;
     this.element.dataset.chart = chart.name;

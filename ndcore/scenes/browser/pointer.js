@@ -1,6 +1,7 @@
 // Taps and drags on a plot. Plotly's own click fires twice for a tap, and also for a swipe or the right button.
 
 const TAP_PIXELS = 6;
+const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
 // The plot's area on the screen, and the way between a pointer and the axes.
 function frameOf(element) {
@@ -21,6 +22,7 @@ function frameOf(element) {
 // `drag`, and of `drop` or `cancel`. A press that hardly moves is a `tap`.
 function followPointer(element, handler) {
   let press = null;
+  let lastTap = null;
   const onPlot = (event) => element.data && event.target.closest(".draglayer");
   const finish = () => (press?.listening.abort(), (press = null));
   element.addEventListener("pointerdown", (down) => {
@@ -34,11 +36,13 @@ function followPointer(element, handler) {
     const on = (type, listener) =>
       addEventListener(type, (event) => event.pointerId === down.pointerId && listener(event), { signal: press.listening.signal });
     on("pointermove", (event) => {
-      press.moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > TAP_PIXELS;
+      press.moved ||= apart(event, down) > TAP_PIXELS;
       if (press.held && press.moved) owner.drag(frame, event);
     });
     on("pointerup", (event) => {
-      if (!press.moved) owner.tap(frame, down);
+      // The second half of a double click is no tap of its own.
+      const again = lastTap && down.timeStamp - lastTap.timeStamp < 350 && apart(down, lastTap) <= TAP_PIXELS;
+      if (!press.moved) again || owner.tap(frame, (lastTap = down));
       else if (press.held) owner.drop?.(frame, event, press.held);
       finish();
     });

@@ -72,6 +72,7 @@ class Slider {
     let stop = values.findIndex((each) => asNumber(each) === value);
     if (stop < 0 && waits) return null;
     if (stop < 0) stop = values.findIndex((each) => asNumber(each) > value);
+    this.state.value = values[stop];
     this.range.value = places[stop];
     this.range.ariaValueText = this.name = names[stop];
     if (!this.typed.type) this.typed.textContent = this.name;

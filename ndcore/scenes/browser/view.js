@@ -75,6 +75,7 @@ class View {
     this.note.textContent = data.note ?? "";
     this.note.hidden = !data.note;
     this.root.classList.toggle("nd-fills", Boolean(data.fills));
+    this.root.inert = Boolean(data.outdated);
     if (changed) this.load(JSON.parse(data.scene));
     this.slider?.impose(data);
     this.show();

@@ -1,6 +1,7 @@
 """The live chart: Plotly figures and the β slider, redrawn in the browser while the visitor drags."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -16,6 +17,7 @@ from ndcore.plots.chart import Chart, to_json
 from ndcore.scenes.browser import live_script
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
+from pages.ui.jobs.waiting import Waiting
 from pages.ui.state.cache import SCENES, cached
 from pages.ui.state.desk import desk
 from pages.ui.state.lesson import unanswered
@@ -118,6 +120,23 @@ def live(
         **(_imposed(sliding) if sliding else {}),
     }
     component("live")(key=widget, data=data, on_move_change=moved, on_clicks_change=clicked)
+    if page := st.session_state.pop("awaits_scene", None):
+        desk().last_scene = page, widget, data
+
+
+@contextmanager
+def outdated_meanwhile(page: str) -> Iterator[None]:
+    """If this block must wait for a job before its first scene, show the page's last one, dimmed."""
+    st.session_state.awaits_scene = page
+    try:
+        yield
+    except Waiting:
+        if st.session_state.get("awaits_scene") and (last := desk().last_scene) and last[0] == page:
+            ignored = dict.fromkeys(("on_move_change", "on_clicks_change"), lambda: None)
+            component("live")(key=last[1], data={**last[2], "outdated": True}, **ignored)
+        raise
+    finally:
+        st.session_state.pop("awaits_scene", None)
 
 
 def still(name: str, key: Hashable, build: Callable[[], list[Chart]], caption: str) -> None:

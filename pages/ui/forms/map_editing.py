@@ -1,25 +1,33 @@
 """A visitor's edits of a map's points. Each plane keeps its own, for when they come back to it."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import streamlit as st
 
 from ndcore.analysis.maps import MapAnalysis
 from ndcore.data.points import Place
+from ndcore.scenes.maps import MOST_TO_ADD
 from pages.ui.charts.live import Click
 from pages.ui.state.desk import desk
+from pages.ui.state.settings import settings
 from pages.ui.text import say
 
 
+def _key(maps: MapAnalysis) -> tuple[int, Hashable]:
+    """A lesson's edits are apart from the visitor's own."""
+    return settings().lesson, maps.plane_key
+
+
 def with_edits(maps: MapAnalysis) -> MapAnalysis:
-    return replace(maps, edits=tuple(desk().edits.get(maps.plane_key, ())))
+    return replace(maps, edits=tuple(desk().edits.get(_key(maps), ())))
 
 
 def _edit(maps: MapAnalysis, column: int | None, start: Place | None, end: Place | None) -> None:
     edit, said = with_edits(maps).edit(column, start, end)
     if edit:
-        desk().edits.setdefault(maps.plane_key, []).append(edit)
-    st.session_state.last_edit = maps.plane_key, said
+        desk().edits.setdefault(_key(maps), []).append(edit)
+    st.session_state.last_edit = _key(maps), said
 
 
 def edit_by_click(maps: MapAnalysis, click: Click) -> None:
@@ -29,21 +37,25 @@ def edit_by_click(maps: MapAnalysis, click: Click) -> None:
 
 
 def _take_back(maps: MapAnalysis, kept: int) -> None:
-    del desk().edits.get(maps.plane_key, [])[kept:]
+    del desk().edits.get(_key(maps), [])[kept:]
     st.session_state.pop("last_edit", None)
 
 
 def edit_history(maps: MapAnalysis) -> None:
     """The ways back, and what the last edit did."""
     plane, said = st.session_state.get("last_edit", (None, ""))
-    if plane != maps.plane_key:
-        elsewhere = any(edits for key, edits in desk().edits.items() if key != maps.plane_key)
-        said = "Click the map to add a point, or drag one. Drag across empty space to zoom."
+    if plane != _key(maps):
+        elsewhere = any(edits for key, edits in desk().edits.items() if key != _key(maps))
+        said = "Click the map to add a point. " * (len(maps.names) <= MOST_TO_ADD)
+        said += "Drag a point to move it, and across empty space to zoom."
         said += " Your edits of other maps are kept, for when you go back to them." * elsewhere
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, width="content"
+    ):
         st.button("Undo", disabled=not maps.edits, on_click=_take_back, args=(maps, -1))
         st.button("Reset", disabled=not maps.edits, on_click=_take_back, args=(maps, 0))
-        say(said, "small")
+        if not settings().present:
+            say(said, "small")
 
 
 def typed_edit(maps: MapAnalysis) -> None:

@@ -20,6 +20,10 @@ class Unready(Exception):
     """The page has said why it cannot go on yet."""
 
 
+class Waiting(Unready):
+    """The page shows a job's progress."""
+
+
 def _visitor() -> str:
     return desk().token
 
@@ -85,7 +89,7 @@ def background(slot: str, key: Hashable, doing: str, call: Call, patience: float
         raise Unready
     if not job.done.wait(max(job.created + patience - time.monotonic(), 0)):
         _progress(slot, doing)
-        raise Unready
+        raise Waiting
     if job.lost:
         st.warning(job.error)
         st.button("Try again", key=f"again-{slot}", on_click=lambda: release(slot))

@@ -57,4 +57,6 @@ def downloads(work: PageAnalysis) -> None:
     basis = (
         "your need and its decision" if choice else "the β on the slider. To record a need, go to Choose β"
     )
-    st.caption(f"These hold {basis}. To save a chart as an image, point at it and press its camera button.")
+    st.caption(
+        f"These hold {basis}. To save a chart as an image, point at it and press its camera or disk button."
+    )

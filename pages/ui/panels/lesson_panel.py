@@ -10,6 +10,10 @@ from pages.ui.state.desk import desk
 from pages.ui.state.settings import Settings, change, settings, showing
 
 
+def _drop_lesson_edits() -> None:
+    desk().edits = {(lesson, plane): edits for (lesson, plane), edits in desk().edits.items() if not lesson}
+
+
 def follow_lesson_link() -> None:
     """Set the page up when the address newly names a lesson. Whatever else it names still counts."""
     query, s = st.query_params.to_dict(), settings()
@@ -22,6 +26,7 @@ def follow_lesson_link() -> None:
     own.settings = Settings(present=s.present, **LESSONS[int(asked)].setup)
     settings().read(query)
     own.guesses.pop(int(asked), None)
+    _drop_lesson_edits()
     st.session_state.pop("compare-tab", None)
 
 
@@ -30,6 +35,7 @@ def leave_lesson(page: str | None = None) -> None:
     number, own = settings().lesson, desk()
     if number and LESSONS[number].page != page:
         change(lesson=0)
+        _drop_lesson_edits()
         if own.before_lesson:
             own.settings, own.before_lesson = own.before_lesson, None
 

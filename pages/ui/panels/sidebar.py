@@ -8,6 +8,7 @@ from ndcore.data.catalog import CATALOG
 from ndcore.data.toys import TOYS
 from ndcore.learners.registry import LEARNERS
 from pages.ui.forms.rare import offered, rare_switch
+from pages.ui.panels.lesson_panel import leave_lesson
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.settings import UPLOAD, bound, change, settings, showing
 from pages.ui.state.upload import accepted, switch_data
@@ -16,6 +17,7 @@ from pages.ui.text import say
 
 def _choose_data(name: str | None) -> None:
     if name:
+        leave_lesson()  # Its words are about its own data.
         switch_data(name)
 
 

@@ -59,7 +59,8 @@ class Desk:
     later: "dict[Hashable, list[NewFile]]" = field(default_factory=dict)
     notes: dict[Hashable, str] = field(default_factory=dict)
     typed: Any = None
-    edits: "dict[Hashable, list[Edit]]" = field(default_factory=dict)
+    last_scene: tuple[str, str, dict[str, Any]] | None = None
+    edits: "dict[tuple[int, Hashable], list[Edit]]" = field(default_factory=dict)
     jobs: "dict[str, Job]" = field(default_factory=dict)
     cancelled: dict[str, Hashable] = field(default_factory=dict)
     approved: set[Hashable] = field(default_factory=set)
