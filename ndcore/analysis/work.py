@@ -56,6 +56,8 @@ class Analysis:
         The other arguments of ``analyse``.
     origin, source_key, progress : optional
         Where the source came from, a key that stands for it in a cache, and what to tell of each fold.
+    part : str, optional
+        Its name among several analyses that one page waits for.
     note, checked, stored : optional
         What a saved file brings: the user's note, the later rows that were checked, and the results.
 

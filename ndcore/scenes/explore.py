@@ -24,8 +24,8 @@ def headline(view: Overview, stop: int, names: list[str], tests: str) -> str:
         gives += ", which names just one class, as an ordinary classifier does"
     else:
         gives += (
-            f", which names {size:.2f} classes on average ("
-            f"{percent(view.accuracy)} if it had to name one)"
+            f", against {percent(view.accuracy)} with single answers only. Answers name {size:.2f} "
+            "classes on average"
         )
     hits, counts = view.tally.class_hits[stop], view.counts
     if recall == 1:

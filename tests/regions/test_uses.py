@@ -113,7 +113,7 @@ def test_querying_in_u_closes_in_on_a_threshold():
 @pytest.mark.parametrize("use", [reject_effect, repair_effect, prune_effect, query_effect])
 def test_every_use_takes_one_point_in_a_class_and_names_a_strange_label(use):
     X, y = np.random.default_rng(0).standard_normal((12, 2)), np.arange(12) // 11
-    regions = UncertaintyRegions().fit(X, y)
+    regions = UncertaintyRegions(error=None).fit(X, y)
     effect = use(regions, make_learner("logistic"), X, y, X, y)
     error = effect.error_in_u.max() if use is query_effect else effect.error_after.value
     assert 0 <= error <= 0.5
