@@ -7,6 +7,7 @@ NAMES = (
     "sets",
     "reading",
     "regions",
+    "subgroups",
     "learners",
     "conformal",
     "intervals",

@@ -4,12 +4,13 @@ from .analysis.work import Analysis as Analysis
 from .choosing.budget import beta_for_share as beta_for_share
 from .choosing.budget import beta_for_size as beta_for_size
 from .choosing.choice import choose as choose
-from .choosing.needs import CostNeed as CostNeed
+from .choosing.cost_needs import CostNeed as CostNeed
+from .choosing.cost_needs import MissCostNeed as MissCostNeed
+from .choosing.cost_needs import TwoCostNeed as TwoCostNeed
 from .choosing.needs import RecallNeed as RecallNeed
 from .choosing.needs import ScoreNeed as ScoreNeed
 from .choosing.needs import ShareNeed as ShareNeed
 from .choosing.needs import SizeNeed as SizeNeed
-from .choosing.needs import TwoCostNeed as TwoCostNeed
 from .choosing.recall import beta_for_recall as beta_for_recall
 from .choosing.recall import class_betas_for_recall as class_betas_for_recall
 from .choosing.search import beta_for_score as beta_for_score

@@ -7,13 +7,14 @@ import sys
 from collections.abc import Sequence
 
 import ndcore
-from ndcore.commands import app, check, choose, predict, site, study, sweep
+from ndcore.commands import app, check, choose, explain, predict, site, study, sweep
 
 COMMANDS = {
     "app": app,
     "sweep": sweep,
     "choose": choose,
     "predict": predict,
+    "explain": explain,
     "check": check,
     "study": study,
     "site": site,

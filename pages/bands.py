@@ -6,7 +6,7 @@ from ndcore.analysis.claims import say_provenance
 from ndcore.analysis.pairs import pair_posteriors
 from ndcore.scenes.bands import band_scene, say_band
 from pages.ui.forms.pair import chosen_pair, pair_controls, truth_switch
-from pages.ui.panels.decision import caveats, decision_chart
+from pages.ui.panels.decision import caveats, decision_chart, require_edges
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.lesson import bare
 from pages.ui.state.settings import settings
@@ -34,6 +34,7 @@ def show(work: PageAnalysis) -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 pair_controls(work, pair)
                 truth_switch(work)
+    require_edges(work, "the band")
     tested, post = pair_posteriors(work, pair)
     caveats(tested)
     key, against = (tested.post_key, pair, truth), f"{pair.names[1]} against {pair.names[0]}"

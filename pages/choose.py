@@ -3,16 +3,17 @@
 import streamlit as st
 
 from ndcore.analysis.claims import limits_of_claim, say_claim, say_provenance
-from ndcore.scenes.choose import changed_lines, choice_scene, class_table, say_choice, say_details, say_offer
+from ndcore.scenes.choose import changed_lines, choice_scene, say_choice, say_details, say_offer
 from pages.ui.forms.need_form import need_form
 from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
+from pages.ui.panels.subgroups import holds_elsewhere, served_worse
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.lesson import bare, unanswered
 from pages.ui.state.need import adopt_merge, follow_need, stated_need
 from pages.ui.state.settings import settings
-from pages.ui.text import say, table
+from pages.ui.text import say, section
 
 
 def _in_force(work: PageAnalysis) -> None:
@@ -36,7 +37,12 @@ def _on_offer(work: PageAnalysis, stated: PageAnalysis) -> None:
     assert stated.choice
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say(f"Answers use {work.decision}, as you set it. {say_offer(stated.choice)}", "lead")
-        st.button("Use this β", key="follow", type="primary", on_click=follow_need)
+        st.button(
+            "Use this β" if stated.decision.rule.takes_beta else "Use this",
+            key="follow",
+            type="primary",
+            on_click=follow_need,
+        )
 
 
 def show(work: PageAnalysis) -> None:
@@ -58,18 +64,26 @@ def show(work: PageAnalysis) -> None:
         f"The star is your need, and its bars and the ranges above are 95% intervals. {say_provenance(work)}",
         "small",
     )
-    names = ["Worst-served classes", "Rows whose answer changes", "Estimate or promise?", "Save and download"]
+    names = [
+        "Who is served worse",
+        "Rows whose answer changes",
+        "Will it hold elsewhere?",
+        "Save and download",
+    ]
     classes, rows, claims, download = st.tabs(names, key="choose-tab", on_change="rerun")
     if classes.open:
         with classes:
-            table(class_table(work), scrolls=True)
+            served_worse(work)
     if rows.open:
         with rows:
             sentence, lines = changed_lines(work)
             say(sentence)
-            show_rows(work, lines)
+            show_rows(work, lines, "changed")
     if claims.open:
         with claims:
+            with st.container(), section():
+                holds_elsewhere(work)
+            st.markdown("**Estimate or promise?**")
             for limit in limits_of_claim(work):
                 say(limit)
     if download.open:

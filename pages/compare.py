@@ -3,10 +3,19 @@
 import streamlit as st
 
 from ndcore.analysis.claims import say_provenance
-from ndcore.scenes.compare import learner_charts, learner_summary, rule_scene, rule_summary, say_best
+from ndcore.scenes.compare import (
+    learner_charts,
+    learner_summary,
+    rule_scene,
+    rule_summary,
+    say_best,
+    say_contest,
+    with_credal,
+)
 from ndcore.sets.rules import RULES
 from ndcore.study.rules import CREDAL_TITLE
 from pages.ui.charts.live import still
+from pages.ui.forms.need_form import rule_box
 from pages.ui.forms.rare import offered
 from pages.ui.jobs.pool import Call
 from pages.ui.jobs.waiting import background
@@ -15,6 +24,7 @@ from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.lesson import bare, unanswered
+from pages.ui.state.need import stated_need
 from pages.ui.state.settings import bound, settings
 from pages.ui.text import say, section, table
 
@@ -66,48 +76,42 @@ def _learners(work: PageAnalysis) -> None:
 
 
 def _rules(work: PageAnalysis) -> None:
-    call: Call
     s, post, decision = settings(), work.post, work.decision
     titles = {name: rule.title for name, rule in RULES.items() if name != "fbeta"}
-    titles |= {"credal": CREDAL_TITLE} if work.trains else {}
-    chosen = [name for name in titles if name in s.rules]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.pills(
-            "Beside Fβ",
-            offered(titles, chosen),
-            selection_mode="multi",
-            format_func=titles.__getitem__,
-            **bound("rules", chosen),
-        )
-        if any(
-            name in RULES and RULES[name].given(1, 1) is None and RULES[name].tuned_for == "recall"
-            for name in chosen
-        ):
-            st.number_input(
-                "Their wanted recall (%)", 1.0, 100.0, step=1.0, format="%g", width=170, **bound("coverage")
-            )
-        if "top" in chosen:
-            st.number_input("Their r", 1, 1000, width=140, **bound("top"))
+    titles |= {"credal": f"{CREDAL_TITLE} (another model)"} if work.trains else {}
+    chosen = [name for name in titles if name in (*s.rules, work.specification.rule)]
+    shown = bound("rules", chosen)
+    st.pills(
+        "Beside Fβ", offered(titles, chosen), selection_mode="multi", format_func=titles.__getitem__, **shown
+    )
     caveats(work)
-    credal = None
+    # Without a need in force it is the one that stands on the Choose page, with no rows kept aside for it.
+    needing = work if work.specification.need else work.revised(need=stated_need(s, work.names)["need"])
+    contest, credal = needing.compare_rules(name for name in chosen if name in RULES), None
     if "credal" in chosen:
-        call = ("ndcore.study.credal:credal_sets", (work.table.X, work.table.y, post))
+        call: Call = ("ndcore.study.credal:credal_sets", (work.table.X, work.table.y, post))
         credal = background("credal", ("credal", work.post_key), "Training the credal classifier", call)
-    nested = ["fbeta", *(name for name in chosen if name != "credal")]
-    arguments = (tuple(nested), decision.beta, round(s.coverage / 100, 8), s.top)
-    key = ("rules", work.post_key, *arguments, credal is not None)
-    call = ("ndcore.study.rules:rule_table", (post, *arguments, credal))
-    scored = background("rules", key, "Scoring the rules", call, patience=5)
+    rules = {name: each.rule for name, each in contest.decisions.items()} | {
+        "fbeta": needing.revised(beta=1).rule
+    }
     curves = {}
-    for rule in nested[1:]:
+    for name, rule in rules.items():
         call = ("ndcore.study.rules:rule_curve", (post, rule))
-        curves[rule] = background(
-            f"curve-{rule}", ("curve", work.post_key, rule), "Sweeping the rules", call, patience=5
+        curves[name] = background(
+            f"curve-{name}", ("curve", work.post_key, rule), "Sweeping the rules", call, 5
         )
-    decision_chart("rules", work, key, lambda: rule_scene(post, decision, curves, scored))
-    table(rule_summary(scored, work, s.rare))
-    meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in nested[1:]]
-    say(" ".join([*meanings, "Whatever is tuned or calibrated is scored on the other folds."]), "small")
+    say(f"Every rule is set to your need, which you can change on Choose β: “{contest.need}”", "small")
+    say(say_contest(contest), "lead")
+    lines = with_credal(contest.table, post, credal)
+    key = (work.post_key, contest.need, tuple(rules.values()), credal is not None)
+    decision_chart("rules", work, key, lambda: rule_scene(post, decision, curves, lines))
+    table(rule_summary(contest, lines, s.rare))
+    rule_box(work)
+    meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in chosen if name in RULES]
+    say(
+        " ".join([*meanings, "In the table, each fold is answered with the setting of the other folds."]),
+        "small",
+    )
     say(say_provenance(work), "small")
 
 

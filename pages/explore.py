@@ -1,6 +1,7 @@
 """What does β do on this data?"""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -8,20 +9,22 @@ import streamlit as st
 from ndcore.analysis.claims import say_provenance
 from ndcore.plots.matrix import answer_matrix
 from ndcore.scenes.explore import explore_scene, introductions
-from ndcore.scenes.one_row import entry_table, row_scene
+from ndcore.scenes.one_row import entry_table, loss_chart
 from ndcore.scenes.scene import Scene
 from ndcore.scoring.percent import percent
 from ndcore.scoring.together import Together, answered_together
 from ndcore.sets.naming import say_set
-from pages.ui.charts.live import Click, live
+from pages.ui.charts.live import Click, live, still
 from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
+from pages.ui.panels.why import held_out_view
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
+from pages.ui.state.desk import desk
 from pages.ui.state.lesson import bare
 from pages.ui.state.settings import showing
-from pages.ui.text import say, table
+from pages.ui.text import say, section, table
 
 HOW = r"""
 A classifier gives each class a probability. Instead of always naming the likeliest class, it may name several
@@ -88,28 +91,40 @@ def _together(work: PageAnalysis) -> None:
     if cell:
         lines = np.flatnonzero((post.y == true) & (together.column == column))
         say(f"{len(lines):,} answers: {cells[cell]}.")
-        show_rows(work, lines)
+        show_rows(work, lines, "cell")
 
 
 def _one_row(work: PageAnalysis) -> None:
     post, decision, lines = work.post, work.decision, work.lines[: work.post.n_rows]
     closest = cached(("closest", work.post_key), lambda: int(post.proba[: post.n_rows].max(axis=1).argmin()))
+    number, repeat = desk().rows.get(work.source_key, (int(lines[closest]), 1))
+    ends = int(lines[0]), int(lines[-1])
+    number, repeat = min(max(number, ends[0]), ends[1]), min(repeat, post.repeats)
+
+    def remember(part: int, value: int) -> None:
+        own = list(desk().rows.get(work.source_key, (number, repeat)))
+        own[part] = value
+        desk().rows[work.source_key] = own[0], own[1]
+
     with st.container(horizontal=True):
-        ends = int(lines[0]), int(lines[-1])
-        number = st.number_input(
-            work.row_word, *ends, int(lines[closest]), key=f"row-{hash((work.data_key, ends))}", width=220
-        )
-        repeat = st.number_input("Repeat", 1, post.repeats, width=140) if post.repeats > 1 else 1
+        shown = showing(f"row-{hash(ends)}", number, partial(remember, 0))
+        st.number_input(work.row_word, *ends, width=220, **shown)
+        if post.repeats > 1:
+            st.number_input(
+                "Repeat", 1, post.repeats, width=140, **showing("repeat", repeat, partial(remember, 1))
+            )
     row = int(np.searchsorted(lines, number))
     line = row + (repeat - 1) * post.n_rows
-    skipped = f"{work.row_word} {number} was not tested, so this is {lines[row]}. " * int(
-        lines[row] != number
-    )
-    which = f" This is its answer in repeat {repeat} of {post.repeats}." * (post.repeats > 1)
-    say(f"{skipped}Its true class is {post.names[post.y[line]]}.{which}")
-    live("row", None, lambda: row_scene(post.proba[line], post.names, decision), f"{work.title}, {decision}")
+    if lines[row] != number:
+        say(f"{work.row_word} {number} was not tested, so this is the next that was.")
+    with st.container(), section():
+        held_out_view(work, line)
     if not decision.rule.takes_beta:
         return
+    caption = f"{work.title}, {decision}"
+    still(
+        "losses", (work.post_key, line, decision), lambda: [loss_chart(post.proba[line], decision)], caption
+    )
     table(entry_table(post.proba[line], post.names, decision), scrolls=True)
     st.caption(
         "Each further class makes a hit likelier and worth less. The answer is the size with the least "

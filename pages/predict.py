@@ -1,21 +1,24 @@
 """What are the sets for my new rows?"""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from ndcore.analysis.answers import prediction_table
 from ndcore.analysis.claims import say_in_use
+from ndcore.analysis.explaining.explanation import explain_new
 from ndcore.analysis.new_cases import as_cases, exact_cases, starting_rows
 from ndcore.analysis.source import outline_of
 from ndcore.data.reading.errors import counted
 from ndcore.data.reading.new_rows import NewRows
 from ndcore.posteriors.checks import normalised
-from ndcore.scenes.one_row import row_scene
 from pages.ui.forms.new_rows import new_rows
-from pages.ui.forms.typed_row import Rows, starting_row, typed_row
-from pages.ui.panels.decision import caveats, decision_chart
+from pages.ui.forms.typed_row import Rows, start_from, starting_row, typed_row
+from pages.ui.panels.decision import caveats
 from pages.ui.panels.downloads import downloads, table_buttons
+from pages.ui.panels.why import new_case_view
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.text import data_frame, say, section
@@ -39,7 +42,12 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
     # Here the answer comes first, to be in sight. The download keeps the file's columns in their places.
     first = [line, *rows.carried.columns[:3], answer, *([note] if table[note].any() else [])]
     shown = table[list(dict.fromkeys([*first, *chances[:MOST_COLUMNS], *table.columns[:own][:MOST_COLUMNS]]))]
-    data_frame(shown, 300, {answer: 220, note: 380})
+    start = Rows(rows.X, rows.lines, "Line in the file", key)
+    widths = {answer: 220, note: 380}
+    data_frame(
+        shown, 300, widths, f"new-rows-{hash(key)}", lambda row: start_from(start, int(rows.lines[row]))
+    )
+    st.caption("Click a row to see below why it gets its answer.")
     if count > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} rows. The download has them all.")
     with st.container(horizontal=True):
@@ -48,7 +56,7 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
 
 def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> None:
     source = work.source
-    st.subheader("Or change one row and watch its answer", anchor=False)
+    st.subheader("One case: why this answer, and what if it were different?", anchor=False)
     result, outline = st.container(), outline_of(source)
     known, lines = starting_rows(source)
     offered = {DATA: Rows(known, lines, work.row_word, work.source_key)}
@@ -69,11 +77,12 @@ def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> Non
         if note := case.remarks.text[0]:
             say(note, "warning")
         if case.remarks.answered[0]:
-            p = work.probabilities(case.X if work.has_model else normalised(case.X.to_numpy(float)))[0]
-            shown = (p.tobytes(), work.data_key)
-            decision_chart(
-                "typed", work, shown, lambda: row_scene(p, work.names, work.decision, True), scored=False
+            key = (work.post_key, case.X.to_json(double_precision=15))
+            cases = (
+                case if work.has_model else replace(case, X=pd.DataFrame(normalised(case.X.to_numpy(float))))
             )
+            why = cached(("why", key), lambda: explain_new(work, cases))
+            new_case_view(work, key, replace(why, decision=work.decision))
 
 
 def show(work: PageAnalysis) -> None:

@@ -15,7 +15,7 @@ from pages.ui.charts.live import Sliding, live, outdated_meanwhile, still
 from pages.ui.forms import map_form
 from pages.ui.forms.map_editing import edit_by_click, edit_history, typed_edit, with_edits
 from pages.ui.forms.pair import chosen_pair, pair_controls, truth_switch
-from pages.ui.panels.decision import decision_chart
+from pages.ui.panels.decision import decision_chart, require_edges
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.lesson import bare, unanswered
 from pages.ui.state.settings import bound, change, settings
@@ -61,6 +61,7 @@ def _region_map(maps: MapAnalysis, rule: RegionRule) -> None:
 
 def _set_map(maps: MapAnalysis, rule: RegionRule) -> None:
     s = settings()
+    require_edges(maps.work, "the map of answers")
     under = rule if s.overlay else None
     decision_chart(
         "sets",

@@ -43,6 +43,7 @@ def test_commands_are_ones_that_ndcore_takes():
         "check",
         "study",
         "site",
+        "explain",
     }
 
 

@@ -19,7 +19,7 @@ def analyse(
     beta: float | None = None,
     floors: Mapping[Any, float] | None = None,
     ordinal: bool = False,
-    folds: int = FOLDS,
+    folds: Any = FOLDS,
     repeats: int = REPEATS,
     grouped: bool = True,
     seed: int = 0,
@@ -28,6 +28,7 @@ def analyse(
     sample: int | None = None,
     merge: Sequence[Any] = (),
     held_out: HeldOut | None = None,
+    max_size: int | None = None,
 ) -> Analysis:
     """Test a learner on a table, and find the decision that meets a need.
 
@@ -44,7 +45,8 @@ def analyse(
     ordinal : bool
         Whether the answers are intervals of ordered classes.
     folds, repeats : int
-        The cross-validation. Copies of a row stay in one fold.
+        The cross-validation. Copies of a row stay in one fold. ``folds`` may also be a scikit-learn
+        splitter, which gets the rows in their given order, with the groups, and decides alone.
     grouped : bool
         Whether the data's groups, if it has any, stay in one fold too.
     seed : int
@@ -59,6 +61,8 @@ def analyse(
         Classes to make one class of, or several such lists.
     held_out : {"folds", "unseen", "trained"}, optional
         For given probabilities, how their rows were kept from the model, as in ``Posteriors``.
+    max_size : int, optional
+        The most classes that any answer may name, whatever the need or β.
 
     Returns
     -------

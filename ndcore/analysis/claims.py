@@ -6,6 +6,7 @@ from ndcore.analysis.account import say_reading
 from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.recall import rows_needed
+from ndcore.data.splitters import is_splitter
 from ndcore.learners.registry import LEARNERS
 
 
@@ -25,6 +26,8 @@ def say_method(work: Analysis) -> str:
     together = "" if post.groups is None else f", {together}"
     if post.held_out == "unseen":
         return f"a quarter of the data kept from training{together}"
+    if is_splitter(splitter := work.specification.folds):
+        return f"the splits of {repr(splitter).partition('(')[0]}"
     times = {1: "", 2: " done twice"}.get(post.repeats, f" done {post.repeats} times")
     return f"{post.folds}-fold cross-validation{times}{together}"
 
@@ -58,7 +61,7 @@ def caveats(work: Analysis, where: str) -> list[str]:
 
 def _say_promise(work: Analysis, need: RecallNeed) -> str:
     promise = (
-        f"For new rows from the same source, {need.wanted} recall is a promise{need.scope}. It was set on "
+        f"For new rows from the same source, {need.wanted} is a promise, {need.surely}. It was set on "
         f"{work.post.n_rows:,} rows that this model never trained on."
     )
     if work.grouping != "used":
@@ -72,9 +75,9 @@ def _say_promise(work: Analysis, need: RecallNeed) -> str:
 def _why_no_promise(work: Analysis, need: RecallNeed) -> str:
     post, guarantee = work.post, work.specification.guarantee
     units = "rows" if work.grouping != "used" else "groups"
-    least = f"{rows_needed(need.recall, need.confidence):g} {units}" + " of each protected class" * bool(
-        need.protect
-    )
+    most = max(need.targets.values(), default=need.recall)
+    least = f"{'up to ' * bool(need.classes)}{rows_needed(most, need.confidence):g} {units}"
+    least += " of each protected class" * bool(need.targets)
     if work.table_left_out and guarantee and post.held_out == "folds":
         return "A guarantee takes training again, and the table was left out of the saved file"
     if work.has_model and guarantee and post.held_out == "folds":
@@ -97,12 +100,17 @@ def say_claim(work: Analysis) -> str:
         known = "was" if work.post.held_out else "may have been"
         claim = f"Nothing is promised: the model {known} trained on these rows."
     elif work.obstacle:
-        claim = f"{need.wanted} recall is reached only by naming a class in every answer."
+        claim = f"{need.wanted} is reached only by naming a class in every answer."
+        claim = (
+            f"{need.wanted} is out of reach with answers this short."
+            if work.decision.rule.max_size
+            else claim
+        )
     elif work.promised:
         claim = _say_promise(work, need)
     else:
         reason = _why_no_promise(work, need)
-        claim = f"{reason}, so {need.wanted} recall{need.cases} is an estimate and no promise."
+        claim = f"{reason}, so {need.wanted} is an estimate and no promise."
     if work.grouping == "off":
         claim += " The groups are switched off, so this holds only for groups that are already in the data."
     return claim
@@ -166,7 +174,8 @@ def limits_of_claim(work: Analysis) -> list[str]:
     if isinstance(need, RecallNeed):
         share = "on average over samples of data, so one sample often falls a little short"
         share = f"for {100 * need.confidence:g}% of samples of data" if need.confidence else share
-        scope = "each protected class alone" if need.protect else "all cases together, not for each class"
+        scope = "each protected class alone" if need.targets else "all cases together, not for each class"
+        scope += " and for all cases together" * bool(need.classes)
         limits.append(f"A wanted recall holds {share}. It holds for {scope}, and never for a single case.")
     if need and need.tuned:
         limits.append("The figures use the rows that chose the decision. Their intervals allow for that.")

@@ -31,6 +31,15 @@ class Cases:
     lines: Ints
     remarks: Remarks
 
+    def at_line(self, line: int) -> "Cases":
+        """The one case on this line."""
+        if not len(rows := np.flatnonzero(self.lines == line)):
+            raise ValueError(f"Line {line} of the new rows holds no case.")
+        remarks = Remarks(1)
+        remarks.answered[:] = self.remarks.answered[rows]
+        remarks.add([0], self.remarks.text[rows[0]])
+        return Cases(self.X.iloc[rows], self.given.iloc[rows], self.lines[rows], remarks)
+
     @property
     def answerable(self) -> pd.DataFrame:
         return self.X if self.remarks.answered.all() else self.X[self.remarks.answered]

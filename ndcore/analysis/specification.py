@@ -8,6 +8,7 @@ import numpy as np
 
 from ndcore.choosing.needs import Need, RecallNeed, check_need
 from ndcore.data.folds import FOLDS, REPEATS
+from ndcore.data.splitters import is_splitter
 from ndcore.posteriors.table import HeldOut
 from ndcore.posteriors.training import check_learner
 from ndcore.sets.beta import check_beta
@@ -25,13 +26,14 @@ class Specification:
     ordinal: bool = False
     rule: str = "fbeta"
     guarantee: bool = False
-    folds: int = FOLDS
+    folds: Any = FOLDS
     repeats: int = REPEATS
     seed: int = 0
     grouped: bool = True
     sample: int | None = None
     merge: tuple[tuple[str, ...], ...] = ()
     held_out: HeldOut | None = None
+    max_size: int | None = None
 
     def __post_init__(self) -> None:
         merge = self.merge or ()
@@ -48,6 +50,8 @@ class Specification:
         )
         for name, least in (("folds", 2), ("repeats", 1), ("seed", 0), ("sample", 0)):
             value = getattr(self, name)
+            if name == "folds" and is_splitter(value):
+                continue
             if (name, value) != ("sample", None) and not (
                 isinstance(value, int | np.integer) and value >= least
             ):
@@ -56,7 +60,7 @@ class Specification:
             check_need(self.need)
         if self.need and (self.beta is not None or self.floors):
             raise ValueError("A need sets β and its floors. Give either the need or those.")
-        if not find_rule(self.rule, self.ordinal).takes_beta and not self.need:
+        if not find_rule(self.rule, self.ordinal, self.max_size).takes_beta and not self.need:
             raise ValueError(f"The rule {self.rule!r} has no β. Give a need, which sets its value.")
         if self.guarantee and not isinstance(self.need, RecallNeed):
             raise ValueError("Only a wanted recall can be guaranteed.")

@@ -1,7 +1,7 @@
 """The analysis: the data, how it is tested, the learner, the need, the decision and the model."""
 
 import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +26,7 @@ from ndcore.data.folds import independent_units
 from ndcore.data.labels import columns_of, encode_labels
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reshaping import merged_classes, sampled_rows
+from ndcore.data.splitters import is_splitter
 from ndcore.learners.registry import estimate_seconds, name_of
 from ndcore.posteriors.checks import check_proba
 from ndcore.posteriors.cross_validation import Progress, cross_val_posteriors
@@ -37,11 +38,13 @@ from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
-from ndcore.sets.rules import find_rule
+from ndcore.sets.rules import RULES, find_rule
+from ndcore.study.contest import Contest, hold_contest
 
 if TYPE_CHECKING:
     from ndcore.analysis.checking.batch import Batch
     from ndcore.analysis.checking.check import Check
+    from ndcore.analysis.explaining.explanation import Explanation
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +106,9 @@ class Analysis:
         """The same work with some arguments of ``analyse`` changed. Nothing is trained twice."""
         if changes.keys() & {"need", "beta", "floors"}:
             # A need and a β set by hand replace each other, and a guarantee goes with its wanted recall.
-            replaced = {"beta": None, "floors": ()} if changes.get("need") else {"need": None}
+            replaced = (
+                {"beta": None, "floors": ()} if changes.get("need") else {"need": None, "rule": "fbeta"}
+            )
             kept = self.specification.guarantee and isinstance(changes.get("need"), RecallNeed)
             changes = {**replaced, "guarantee": kept, **changes}
         if self.table_left_out:
@@ -248,13 +253,16 @@ class Analysis:
             return Step(
                 "testing", key, train_beside, (spec.learner, X, y, self._units, self._aside, spec.seed), 1
             )
-        arguments = (spec.learner, X, y, spec.folds, spec.repeats, self._units, spec.seed)
+        groups, fits = self._units, spec.folds
+        if is_splitter(spec.folds):
+            groups, fits = self.table.groups, spec.folds.get_n_splits(X, y, self.table.groups)
+        arguments = (spec.learner, X, y, spec.folds, spec.repeats, groups, spec.seed)
         return Step(
             "testing",
             (*key, spec.folds, spec.repeats),
             cross_val_posteriors,
             arguments,
-            spec.folds * spec.repeats,
+            fits * spec.repeats,
         )
 
     def seconds(self, fits: int = 1, rows: int | None = None) -> float:
@@ -298,6 +306,12 @@ class Analysis:
     # Deciding
 
     @property
+    def _max_size(self) -> int | None:
+        """The limit on the size of an answer, if it is one."""
+        most = self.specification.max_size
+        return most if most and most < len(self.names) else None
+
+    @property
     def rule(self) -> Rule:
         spec = self.specification
         if spec.ordinal and not self.data.ordered:
@@ -305,7 +319,7 @@ class Analysis:
                 "Intervals need ordered classes. Give their order when the file is read, and merge only "
                 "neighbours."
             )
-        return find_rule(spec.rule, spec.ordinal and len(self.names) > 2)
+        return find_rule(spec.rule, spec.ordinal and len(self.names) > 2, self._max_size)
 
     @cached_property
     def decision(self) -> Decision:
@@ -313,9 +327,8 @@ class Analysis:
         if stored := self._stored_for():
             return stored.decision
         spec, rule = self.specification, self.rule
-        if isinstance(spec.need, RecallNeed):
-            columns_of(spec.need.protect, self.names)  # A slip in a name need not wait for the training.
         if spec.need:
+            columns_of(spec.need.named, self.names)  # A slip in a name need not wait for the training.
             deciding = (spec.need, rule, spec.guarantee, spec.seed)
             return self.run(Step("decision", (self.post_key, *deciding), decide, (self.post, *deciding)))
         columns_of(given := dict(spec.floors), self.names)
@@ -329,7 +342,7 @@ class Analysis:
             return stored.choice
         if spec.need is None:
             return None
-        asked = (spec.need, self.decision.ordinal, spec.seed, spec.rule, spec.guarantee)
+        asked = (spec.need, self.decision.ordinal, spec.seed, spec.rule, spec.guarantee, self._max_size)
         return self.run(
             Step("choice", (self.post_key, *asked), choose, (self.post, *asked), doing="Choosing β")
         )
@@ -337,7 +350,7 @@ class Analysis:
     @property
     def promised(self) -> bool:
         spec = self.specification
-        return spec.need is not None and is_promise(self.post, spec.need, spec.guarantee)
+        return is_promise(self.post, spec.need, spec.guarantee) and not (self._max_size and self.obstacle)
 
     @property
     def obstacle(self) -> str | None:
@@ -354,9 +367,13 @@ class Analysis:
         home = {self.names[column]: self.names[columns[0]] for columns in advice for column in columns}
         members = originals.groupby([home.get(name, name) for name in names[position]], sort=False).agg(tuple)
         merge = [joined for joined in members if len(joined) > 1]
-        protected = [name in need.protect for name in names[position]]
+        before = names[position]
         position, names = merged_classes(self.source.names, merge)
-        return self.revised(merge=merge, need=replace(need, protect=tuple(names[position[protected]])))
+        renamed = dict(zip(before, names[position], strict=True))
+        # Of targets that meet in one class, the highest stays.
+        targets = {renamed[name]: q for name, q in sorted(dict(need.classes).items(), key=lambda own: own[1])}
+        protect = tuple(new for old, new in renamed.items() if old in need.protect)
+        return self.revised(merge=merge, need=replace(need, protect=protect, classes=targets))
 
     # Results
 
@@ -370,8 +387,9 @@ class Analysis:
         return score_sets(self.sets, self.post.y)
 
     def sweep(self, betas: ArrayLike | None = None) -> pd.DataFrame:
-        """The held-out scores at each β, with the decision's floors or intervals."""
-        return sweep(self.post.proba, self.post.y, betas, self.decision.ordinal, self.decision.floors)
+        """The held-out scores at each β, with the decision's floors, intervals or limit on the size."""
+        decision = self.decision
+        return sweep(self.post.proba, self.post.y, betas, decision.ordinal, decision.floors, self._max_size)
 
     @property
     def lines(self) -> Ints:
@@ -416,6 +434,119 @@ class Analysis:
         cases = as_cases(new, self.source, ReadOptions(**reading))
         proba = self.probabilities(cases.answerable)
         return prediction_table(cases, proba, self.decision.sets(proba), self.names)
+
+    # Who is served worse, and why
+
+    def by(self, column: Hashable, by_class: bool = False) -> pd.DataFrame:
+        """Find the held-out recall and answer size for each value of a column, learned from or not.
+
+        Parameters
+        ----------
+        column : str
+            Its name. Many numbers are cut into quarters, and dates into periods.
+        by_class : bool
+            Whether to give a line for each true class within each value.
+
+        Returns
+        -------
+        DataFrame
+            By value: ``rows``, ``recall`` with its 95% interval from ``low`` to ``high``, and ``size`` with
+            its own.
+        """
+        from ndcore.analysis.subgroups.recall import recall_by
+
+        return recall_by(self, column, by_class)
+
+    def weak_spots(self) -> pd.DataFrame:
+        """Look for rows, marked by one column or two, whose recall is lower than the others' beyond chance.
+
+        Returns
+        -------
+        DataFrame
+            Worst first, and empty if none stands out: ``where`` in words, the figures of ``by``, the recall
+            ``elsewhere``, and the rows' ``lines``. Having been searched for, a spot looks a little worse than
+            it is.
+        """
+        from ndcore.analysis.subgroups.recall import group_name, table_of
+        from ndcore.analysis.subgroups.weak_spots import find_weak_spots
+
+        key = (self.post_key, self.decision)
+        arguments = (table_of(self), self.post, self.sets, self.lines, group_name(self))
+        return self.run(
+            Step("weak spots", key, find_weak_spots, arguments, doing="Looking for weak spots")
+        ).copy()
+
+    def elsewhere(self, column: Hashable) -> pd.DataFrame:
+        """Do all the work again without each site in turn, or without the latest period, and test there.
+
+        Parameters
+        ----------
+        column : str
+            The sites, or else dates or numbers whose last part is the latest period.
+
+        Returns
+        -------
+        DataFrame
+            The figures of ``by``, and the ``usual`` held-out recall of the same rows.
+        """
+        from ndcore.analysis.subgroups.elsewhere import recall_elsewhere
+
+        return recall_elsewhere(self, column)
+
+    def explain(self, new: Any = None, row: int | None = None, **reading: Any) -> "Explanation":
+        """Say why a case gets its answer. This describes the model, not causes.
+
+        Parameters
+        ----------
+        new : DataFrame, path, bytes or NewRows, optional
+            One new case as for ``predict``, or several and the ``row`` of one. Without it, a held-out row.
+        row : int, optional
+            The row's ``line`` in ``predict``, or its ``row`` in ``answers``.
+        **reading
+            How a file is written, as in ``read_new_rows``.
+
+        Returns
+        -------
+        Explanation
+            Its ``answer``, the measurements' ``pulls``, the ``similar`` past cases and the
+            ``next_measurement``.
+        """
+        from ndcore.analysis.explaining.explanation import explain_held_out, explain_new, line_of
+
+        if new is None and row is None:
+            raise ValueError("Give a new case, or the number of a held-out row, as in explain(row=3).")
+        if new is None and row is not None:
+            return explain_held_out(self, line_of(self, row))
+        cases = as_cases(new, self.source, ReadOptions(**reading))
+        return explain_new(self, cases if row is None else cases.at_line(row))
+
+    def compare_rules(self, rules: Iterable[str] | None = None) -> Contest:
+        """Set each rule to the need, and find the best.
+
+        Parameters
+        ----------
+        rules : list of str, optional
+            The rules beside Fβ; by default all.
+
+        Returns
+        -------
+        Contest
+            Its ``table`` has each rule's scores, and its ``lead`` says which is best and whether that is
+            ``clear``.
+        """
+        spec = self.specification
+        if spec.need is None:
+            raise ValueError("Rules are compared for a need. Give one, such as RecallNeed(0.95).")
+        names = dict.fromkeys(["fbeta", *(RULES if rules is None else rules)])
+        rivals = tuple(
+            find_rule(name, self.rule.in_order and name == "fbeta", self._max_size) for name in names
+        )
+        asked = (spec.need, rivals, spec.seed)
+        return self.run(
+            Step(
+                "contest", (self.post_key, *asked), hold_contest, (self.post, *asked), 0, "Scoring the rules"
+            )
+        )
 
     # Later
 

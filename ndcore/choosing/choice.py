@@ -1,5 +1,6 @@
 """From a need to a decision, with what to expect from it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,6 @@ from ndcore.choosing.promise import decide
 from ndcore.choosing.uncertainty import Estimate, expected_recall_and_size
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.scores import row_outcomes, score_sets
-from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
 from ndcore.sets.rules import find_rule
 
@@ -40,16 +40,16 @@ class Choice:
     obstacle: str | None
 
 
-def _range(post: Posteriors, need: Need, rule: Rule, guarantee: bool, seed: int) -> list[Decision]:
-    """The decision on bootstrap samples of the rows, or of the groups. A row's repeats stay together."""
+def resamples(post: Posteriors, seed: int, cells: float = 2e7) -> Iterator[Posteriors]:
+    """Bootstrap samples of the rows, or of the groups: fewer of a large table.
+
+    A row's repeats stay together.
+    """
     rng, shuffled = np.random.default_rng(seed), post.shuffled(seed)
     count = int((units := shuffled.units).max()) + 1
-    decisions = []
-    for _ in range(int(np.clip(2e7 / post.proba.size, 20, 200))):
+    for _ in range(int(np.clip(cells / post.proba.size, 20, 200))):
         times = np.bincount(rng.integers(count, size=count), minlength=count)
-        sample = shuffled.take(np.repeat(np.arange(len(units)), times[units]))
-        decisions.append(decide(sample, need, rule, guarantee, seed))
-    return decisions
+        yield shuffled.take(np.repeat(np.arange(len(units)), times[units]))
 
 
 def _scores(post: Posteriors, sets: Bools) -> tuple[dict[str, float], dict[str, float]]:
@@ -66,6 +66,7 @@ def choose(
     seed: int = 0,
     rule: str = "fbeta",
     guarantee: bool = False,
+    max_size: int | None = None,
 ) -> Choice:
     """Find the decision that meets a need on held-out probabilities, and what to expect from it.
 
@@ -73,7 +74,7 @@ def choose(
     ----------
     post : Posteriors
         The held-out probabilities.
-    need, ordinal, seed, rule, guarantee
+    need, ordinal, seed, rule, guarantee, max_size
         As in ``analyse``, which also trains the model that answers.
 
     Returns
@@ -89,9 +90,10 @@ def choose(
     1.5
     """
     check_need(need)
-    chosen, k = find_rule(rule, ordinal), len(post.classes)
+    chosen, k = find_rule(rule, ordinal, max_size), len(post.classes)
     decision = decide(post, need, chosen, guarantee, seed)
-    others = _range(post, need, chosen, guarantee, seed) if need.tuned else []
+    samples = resamples(post, seed) if need.tuned and chosen.takes_beta else ()
+    others = [decide(sample, need, chosen, guarantee, seed) for sample in samples]
     values = np.array([np.broadcast_to(other.values, k) for other in (decision, *others)])
     low, high = np.quantile(values, [0.025, 0.975], axis=0, method="nearest")
     sets = decision.sets(post.proba)
@@ -99,10 +101,10 @@ def choose(
     if isinstance(need, ScoreNeed):
         checked = np.empty_like(sets)
         for rest, own in post.other_folds():
-            checked[own] = need.solve(post.take(rest), chosen).sets(post.proba[own])
+            checked[own] = decide(post.take(rest), need, chosen, seed=seed).sets(post.proba[own])
         scores[need.score], deviation[need.score] = (found[need.score] for found in _scores(post, checked))
     recall, mean_size = expected_recall_and_size(post, sets, searched=isinstance(need, ScoreNeed))
-    if np.isinf(decision.values).all():  # Every class, whatever the rows.
+    if np.isinf(decision.values).all() and not max_size:  # Every class, whatever the rows.
         recall, mean_size = Estimate(1.0, 1.0, 1.0), Estimate(float(k), float(k), float(k))
     return Choice(
         need,

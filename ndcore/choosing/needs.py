@@ -1,28 +1,60 @@
 """What an expert may ask for. Each need says itself in words, and finds its decision on held-out rows."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from ndcore.arrays import Bools, Floats
 from ndcore.choosing.budget import value_for_share, value_for_size
 from ndcore.choosing.recall import class_values, conformal_value, rows_needed
 from ndcore.choosing.search import value_for_score
 from ndcore.data.labels import columns_of
 from ndcore.posteriors.table import Posteriors
-from ndcore.sets.band import beta_for_cost, cost_band
+from ndcore.scoring.scores import row_outcomes, worth
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
 
 
 class Need(ABC):
-    """``tuned`` says whether the decision depends on the held-out rows."""
+    """``tuned`` says whether the decision depends on the held-out rows.
 
-    tuned = True
+    Of two decisions that meet a need, the better has the higher ``aim``, unless ``lower_is_better``.
+    """
+
+    tuned, aim, lower_is_better = True, "recall", False
 
     @abstractmethod
     def solve(self, post: Posteriors, rule: Rule) -> Decision:
         """The decision with this rule that meets the need on these rows."""
+
+    def measure(self, post: Posteriors, sets: Bools) -> Floats:
+        """Each line's part in the ``aim``."""
+        return row_outcomes(sets, post.y)[1].astype(float)
+
+    @property
+    def named(self) -> list[str]:
+        """The classes that it speaks of."""
+        return []
+
+    @staticmethod
+    def in_a_list(phrases: list[str]) -> str:
+        shown = phrases if len(phrases) <= 9 else [*phrases[:8], f"so on for {len(phrases) - 8} more"]
+        return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]])) if shown else ""
+
+
+def by_name(values: Any, what: str, example: str) -> tuple[tuple[str, float], ...]:
+    """A number for each of some classes, as pairs that can be a key."""
+    try:
+        return tuple({str(name): float(value) for name, value in dict(values or ()).items()}.items())
+    except (TypeError, ValueError):
+        raise ValueError(f"{what} are numbers by class, such as {example}, not {values!r}.") from None
+
+
+def say_target(recall: float) -> str:
+    return f"{100 * recall:g}%"
 
 
 @dataclass(frozen=True)
@@ -32,55 +64,91 @@ class RecallNeed(Need):
     Parameters
     ----------
     recall : float
-        The wanted recall.
+        The wanted recall of all cases together.
     confidence : float, optional
-        The share of samples in which it must be reached. Without it, it is reached on average.
+        The share of samples in which each target must be reached. Without it, it is reached on average.
     protect : tuple, optional
-        Classes that must each reach it on their own rows. Without them, all cases count together.
+        Classes that must each reach ``recall`` on their own rows, in place of all cases together.
+    classes : dict, optional
+        Classes with a target of their own, by name, beside that of all cases.
 
     Examples
     --------
     >>> print(RecallNeed(0.95, protect=["opel"]))
     The true class must be in the answer at least 95% of the time for opel, on average.
+    >>> RecallNeed(0.95, classes={"pathologic": 0.98, "suspect": 0.9}).wanted
+    '98% recall for pathologic, 90% for suspect and 95% overall'
     """
 
     recall: float = 0.95
     confidence: float | None = None
     protect: tuple[object, ...] = ()
+    classes: Mapping[Any, float] | tuple[tuple[str, float], ...] = ()
+    aim, lower_is_better = "mean number of classes", True
 
     def __post_init__(self) -> None:
         names = () if self.protect is None else np.ravel(np.array(self.protect, dtype=object))
-        object.__setattr__(self, "protect", tuple(dict.fromkeys(map(str, names))))
-        rows_needed(self.recall, self.confidence)
+        classes = by_name(self.classes, "The targets", "{'ill': 0.98}")
+        vars(self).update(protect=tuple(dict.fromkeys(map(str, names))), classes=classes)
+        for target in (self.recall, *self.targets.values()):
+            rows_needed(target, self.confidence)
 
     def __str__(self) -> str:
-        return f"The true class must be in the answer at least {self.wanted} of the time{self.scope}."
+        return f"The true class must be in the answer at least {self._say('of the time')}, {self.surely}."
+
+    @property
+    def targets(self) -> dict[str, float]:
+        """The target of each protected class."""
+        return dict.fromkeys(map(str, self.protect), self.recall) | dict(self.classes)
+
+    @property
+    def overall(self) -> float | None:
+        """The target of all cases together, if there is one."""
+        return None if self.protect and not self.classes else self.recall
+
+    @property
+    def named(self) -> list[str]:
+        return list(self.targets)
+
+    def _say(self, unit: str) -> str:
+        if not self.classes:
+            cases = f" for {'each of ' * (len(self.protect) > 1)}{', '.join(self.targets)}" * bool(
+                self.protect
+            )
+            return f"{say_target(self.recall)} {unit}{cases}"
+        each = [f"{say_target(target)} for {name}" for name, target in self.targets.items()]
+        each[0] = each[0].replace(" ", f" {unit} ", 1)
+        return f"{', '.join(each)} and {say_target(self.recall)} overall"
 
     @property
     def wanted(self) -> str:
-        return f"{100 * self.recall:g}%"
+        """Every target, as a phrase."""
+        return self._say("recall")
 
     @property
-    def cases(self) -> str:
-        each = "each of " * (len(self.protect) > 1)
-        return f" for {each}{', '.join(map(str, self.protect))}" if self.protect else ""
-
-    @property
-    def scope(self) -> str:
-        """For which cases and how surely, as the end of a sentence."""
-        return self.cases + (
-            f", with {100 * self.confidence:g}% confidence" if self.confidence else ", on average"
-        )
+    def surely(self) -> str:
+        return f"with {say_target(self.confidence)} confidence" if self.confidence else "on average"
 
     def solve(self, post: Posteriors, rule: Rule) -> Decision:
-        covering, wanted = rule.covering(post.proba, post.y), (self.recall, post.repeat, self.confidence)
-        if not self.protect:
-            return Decision(rule=rule, value=conformal_value(covering, *wanted), classes=post.names)
-        own = class_values(covering, post.y, *wanted, columns_of(self.protect, post.names))
-        if not rule.takes_floors:
-            return Decision(rule=rule, value=max(own.values()), classes=post.names)
-        floors = [own.get(column, 0.0) for column in range(len(post.classes))]
-        return Decision(0.0, floors, rule=rule, classes=post.names)
+        """Each protected class gets the floor that its rows need. The common value then meets the rest."""
+        targets = dict(zip(columns_of(self.targets, post.names), self.targets.values(), strict=True))
+        covering, floors = rule.covering(post.proba, post.y), None
+        if targets and rule.takes_floors:
+            # A floor puts its class ahead of the others, so the limit on the size does not stand in its way.
+            free = replace(rule, max_size=None).covering(post.proba, post.y) if rule.max_size else covering
+            own = class_values(free, post.y, targets, post.repeat, self.confidence)
+            floors, values = np.array([own.get(column, 0.0) for column in range(len(post.classes))]), [0.0]
+            # A promise must not count the very row that set a floor as one that the floor covers.
+            covering = rule.covering(post.proba, post.y, floors * (1 - 1e-6 * (post.held_out == "unseen")))
+        else:
+            values = list(class_values(covering, post.y, targets, post.repeat, self.confidence).values())
+        if self.overall:
+            values.append(conformal_value(covering, self.overall, post.repeat, self.confidence))
+        listed = None if floors is None else floors.tolist()
+        return Decision(floors=listed, rule=rule, value=max(values), classes=post.names)
+
+    def measure(self, post: Posteriors, sets: Bools) -> Floats:
+        return sets.sum(axis=1, dtype=float)
 
 
 @dataclass(frozen=True)
@@ -132,76 +200,6 @@ class ShareNeed(Need):
 
 
 @dataclass(frozen=True)
-class CostNeed(Need):
-    """Answers should cost the least, with any number of classes.
-
-    Parameters
-    ----------
-    wrong, pair : float
-        The costs of a wrong answer, and of a right answer of two classes.
-
-    Examples
-    --------
-    >>> print(CostNeed(200, 30))
-    A wrong answer costs 200, and a two-class answer with the truth in it 30.
-    """
-
-    wrong: float = 200
-    pair: float = 30
-    tuned = False
-
-    def __str__(self) -> str:
-        return (
-            f"A wrong answer costs {self.wrong:g}, and a two-class answer with the truth in it {self.pair:g}."
-        )
-
-    def solve(self, post: Posteriors, rule: Rule) -> Decision:
-        _check_beta_rule(rule)
-        return Decision(beta_for_cost(self.wrong, self.pair), rule=rule, classes=post.names)
-
-
-@dataclass(frozen=True)
-class TwoCostNeed(Need):
-    """Answers should cost the least, with two classes whose errors cost differently.
-
-    Parameters
-    ----------
-    positive : str
-        The class to detect.
-    miss, false_alarm, referral : float
-        The costs of missing it, of naming it wrongly, and of answering "both".
-
-    Examples
-    --------
-    >>> print(TwoCostNeed("malignant", 1000, 50, 30))
-    Missing malignant costs 1000, a false alarm 50, and referring a case as “both” 30.
-    """
-
-    positive: object
-    miss: float = 200
-    false_alarm: float = 200
-    referral: float = 30
-    tuned = False
-
-    def __str__(self) -> str:
-        return (
-            f"Missing {self.positive} costs {self.miss:g}, a false alarm {self.false_alarm:g}, "
-            f"and referring a case as “both” {self.referral:g}."
-        )
-
-    def solve(self, post: Posteriors, rule: Rule) -> Decision:
-        _check_beta_rule(rule)
-        if len(post.classes) != 2:
-            raise ValueError(f"Misses and false alarms need two classes, and there are {len(post.classes)}.")
-        positive_second = columns_of([self.positive], post.names) == [1]
-        first, second = (self.false_alarm, self.miss) if positive_second else (self.miss, self.false_alarm)
-        betas = beta_for_cost(first, self.referral), beta_for_cost(second, self.referral)
-        if first != second and 2 * self.referral > min(first, second):
-            return Decision(0.0, band=cost_band(second, first, self.referral), classes=post.names)
-        return Decision(min(betas), None if first == second else betas, classes=post.names)
-
-
-@dataclass(frozen=True)
 class ScoreNeed(Need):
     """Answers should have the best score.
 
@@ -217,6 +215,7 @@ class ScoreNeed(Need):
     """
 
     score: str = "f1"
+    aim = "score"
 
     def __str__(self) -> str:
         return f"Give the best {self.score.replace('f', 'F')}."
@@ -225,12 +224,11 @@ class ScoreNeed(Need):
         value = value_for_score(post.proba, post.y, self.score, rule)
         return Decision(rule=rule, value=value, classes=post.names)
 
+    def measure(self, post: Posteriors, sets: Bools) -> Floats:
+        size, hit = row_outcomes(sets, post.y)
+        return hit * worth(size)[self.score]
+
 
 def check_need(need: object) -> None:
     if not isinstance(need, Need):
         raise ValueError(f"The need must be one such as RecallNeed(0.95), not {need!r}.")
-
-
-def _check_beta_rule(rule: Rule) -> None:
-    if not rule.takes_beta:
-        raise ValueError(f"Costs set β, which the rule {rule.name!r} does not have. State another need.")

@@ -22,17 +22,19 @@ from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
 
 SHARE_ASIDE = 0.25
+_SHARE_TO_TUNE, _LEAST_TO_TUNE = 0.2, 50
 
 
-def _independent(units: Ints, y: Ints, need: RecallNeed) -> Ints:
-    """The first line of each unit or, with protected classes, of each class within it."""
-    return np.unique(units * (y.max() + 1) + y if need.protect else units, return_index=True)[1]
+def _independent(units: Ints, y: Ints, by_class: bool) -> Ints:
+    """The first line of each unit, or of each class within it."""
+    return np.unique(units * (y.max() + 1) + y if by_class else units, return_index=True)[1]
 
 
 def _enough(units: Ints, y: Ints, names: list[str], need: RecallNeed) -> bool:
-    counts = np.bincount(y[_independent(units, y, need)], minlength=len(names))
-    fewest = counts[columns_of(need.protect, names)].min() if need.protect else counts.sum()
-    return bool(fewest >= rows_needed(need.recall, need.confidence))
+    counts = np.bincount(y[_independent(units, y, True)], minlength=len(names))
+    have = [*counts[columns_of(need.targets, names)], len(np.unique(units))]
+    wanted = [*need.targets.values(), need.overall]
+    return all(not q or rows >= rows_needed(q, need.confidence) for rows, q in zip(have, wanted, strict=True))
 
 
 def is_promise(post: Posteriors, need: Need | None, guarantee: bool = False) -> bool:
@@ -42,21 +44,50 @@ def is_promise(post: Posteriors, need: Need | None, guarantee: bool = False) -> 
     return (guarantee or post.groups is None) and _enough(post.units, post.y, post.names, need)
 
 
+def tune(post: Posteriors, need: Need, rule: Rule, seed: int) -> tuple[Rule, Posteriors]:
+    """The rule's settings with the shortest answers on a fifth of the rows, and the other rows.
+
+    Rows that are too few to spare all set the value, and the rule keeps its usual settings.
+    """
+    variants = rule.variants(seed)
+    if len(variants) == 1:
+        return variants[0], post
+    shuffled, wanted = post.shuffled(seed), need if isinstance(need, RecallNeed) else RecallNeed(0.9)
+    spared = shuffled.units < _SHARE_TO_TUNE * (shuffled.units.max() + 1)
+    tuning, rest = shuffled.take(spared), shuffled.take(~spared)
+    if (
+        not len(rest.y)
+        or tuning.n_rows < _LEAST_TO_TUNE
+        or not _enough(rest.units, rest.y, rest.names, wanted)
+    ):
+        return variants[0], post
+    overall = RecallNeed(min(wanted.recall, 1 - 1 / tuning.n_rows))
+    return min(variants, key=lambda each: overall.solve(tuning, each).sets(tuning.proba).sum()), rest
+
+
 def decide(post: Posteriors, need: Need, rule: Rule, guarantee: bool = False, seed: int = 0) -> Decision:
     """The decision that meets ``need``.
 
-    With groups, a promise rests on one random row of each. That alone would serve the rows of large groups
-    worse than people read it, so the decision must also meet the need on all rows.
+    A promise rests on rows that tuned nothing and, with groups, on one random row of each. That alone could
+    serve the rows as a whole worse than people read it, so the decision must also meet the need on all rows.
     """
+    rule, rest = tune(post, need, rule, seed)
     decision = need.solve(post, rule)
-    if post.groups is None or not (isinstance(need, RecallNeed) and is_promise(post, need, guarantee)):
+    if not isinstance(need, RecallNeed):
         return decision
-    shuffled = post.shuffled(seed)
-    promised = need.solve(shuffled.take(_independent(shuffled.units, shuffled.y, need)), rule)
-    floors = (
-        tuple(map(max, decision.floors, promised.floors)) if decision.floors and promised.floors else None
-    )
-    return replace(decision, value=max(decision.value, promised.value), floors=floors)
+    further = [] if rest is post else [need.solve(rest, rule)]
+    if post.groups is not None and is_promise(post, need, guarantee):
+        shuffled = rest.shuffled(seed)
+        parts = [(need, True)] * bool(need.targets)
+        parts += [(RecallNeed(need.recall, need.confidence), False)] * bool(need.overall)
+        for part, by_class in parts:
+            further.append(
+                part.solve(shuffled.take(_independent(shuffled.units, shuffled.y, by_class)), rule)
+            )
+    for other in further:
+        floors = decision.floors and tuple(map(max, decision.floors, other.floors or decision.floors))
+        decision = replace(decision, value=max(decision.value, other.value), floors=floors)
+    return decision
 
 
 def keep_aside(

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ndcore.arrays import Floats, Ints
 from ndcore.posteriors.checks import as_table, check_truth
-from ndcore.sets.fbeta import FBeta
+from ndcore.sets.fbeta import FBeta, beta_rule
 
 
 def _check(recall: float, confidence: float | None) -> None:
@@ -70,14 +70,13 @@ def conformal_value(
 def class_values(
     covering: Floats,
     y: Ints,
-    recall: float,
+    targets: Mapping[int, float],
     repeat: ArrayLike | None,
     confidence: float | None,
-    protect: Iterable[int],
 ) -> dict[int, float]:
-    """The same for each of the columns ``protect``, from that class's own rows."""
+    """The same for each column that has a target, from that class's own rows."""
     values = {}
-    for column in protect:
+    for column, recall in targets.items():
         own = y == column
         numbers = None if repeat is None else np.asarray(repeat)[own]
         values[column] = conformal_value(covering[own], recall, numbers, confidence)
@@ -90,6 +89,8 @@ def beta_for_recall(
     recall: float = 0.9,
     repeat: ArrayLike | None = None,
     confidence: float | None = None,
+    *,
+    ordinal: bool = False,
 ) -> float:
     """Find the least β whose sets hold the true class of new rows often enough.
 
@@ -104,6 +105,8 @@ def beta_for_recall(
         Each line's repeat of the cross-validation, as in ``Posteriors``.
     confidence : float, optional
         The share of samples in which the recall must be reached. Without it, it is reached on average.
+    ordinal : bool
+        Whether each set must be an interval of consecutive columns.
 
     Returns
     -------
@@ -115,7 +118,7 @@ def beta_for_recall(
     >>> round(beta_for_recall([[0.8, 0.2]] * 9, [0] * 8 + [1], recall=0.9), 3)
     1.732
     """
-    covering = FBeta().covering(as_table(proba), check_truth(y, proba))
+    covering = beta_rule(ordinal).covering(as_table(proba), check_truth(y, proba))
     return conformal_value(covering, recall, repeat, confidence)
 
 
@@ -151,5 +154,7 @@ def class_betas_for_recall(
     columns = every if protect is None else list(protect)
     if not set(columns) <= set(every):
         raise ValueError(f"Protected classes are column numbers from 0 to {every[-1]}, not {protect!r}.")
-    values = class_values(FBeta().covering(table, truth), truth, recall, repeat, confidence, columns)
+    values = class_values(
+        FBeta().covering(table, truth), truth, dict.fromkeys(columns, recall), repeat, confidence
+    )
     return np.array([values.get(column, 0.0) for column in every])

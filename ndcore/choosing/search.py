@@ -11,12 +11,13 @@ from ndcore.sets.fbeta import beta_rule
 SEARCHED = ("f1", "f2", "u65", "u80")
 
 
-def value_for_score(proba: Floats, y: Ints, score: str, rule: Rule) -> float:
+def value_for_score(proba: Floats, y: Ints, score: str, rule: Rule, values: Floats | None = None) -> float:
+    """The best of these ``values``, or of the rule's whole range."""
     if score not in SEARCHED:
         raise ValueError(
             f"There is no score named {score!r} to search by. Choose from: {', '.join(SEARCHED)}."
         )
-    values = rule.searched(proba, y)
+    values = rule.searched(proba, y) if values is None else values
     return float(values[tally(proba, y, rule, values).scores()[score].round(12).argmax()])
 
 

@@ -41,13 +41,14 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
         dest="ordinal",
         help="answer with intervals of ordered classes",
     )
+    add("--max-size", type=int, metavar="N", help="never name more than this many classes")
     add("--floors", type=split_pairs, metavar="CLASS=B,...", help="a least β for each of these classes")
     unseen = "confirm that one model gave SOURCE's probabilities, and never saw its rows"
     add("--held-out", action="store_const", const="unseen", help=unseen)
 
 
 def add_need_arguments(parser: argparse.ArgumentParser, default: str) -> None:
-    group = parser.add_argument_group("the need", f"Give one of the first six. The default is {default}.")
+    group = parser.add_argument_group("the need", f"Give one of the first seven. The default is {default}.")
     either, add = group.add_mutually_exclusive_group().add_argument, group.add_argument
     either("--beta", type=float, metavar="B", help="a fixed β, from 0 to inf")
     either(
@@ -58,6 +59,11 @@ def add_need_arguments(parser: argparse.ArgumentParser, default: str) -> None:
     either("--score", metavar="NAME", help="the best f1, f2, u65 or u80")
     costs = "WRONG,PAIR: of a wrong answer and a right pair; or with --detect, MISS,FALSE_ALARM,REFERRAL"
     either("--costs", type=split_items, metavar="C,...", help=costs)
+    misses = "what missing each class costs; with --extra"
+    either("--miss-costs", type=split_pairs, metavar="CLASS=C,...", help=misses)
+    add("--extra", type=float, metavar="C", help="what each class in an answer beyond the first costs")
+    own = "a recall for each of these classes, beside that of all cases"
+    add("--targets", type=split_pairs, default={}, metavar="CLASS=Q,...", help=own)
     add("--detect", metavar="CLASS", help="of two classes, the one that --costs prices a miss of")
     add("--confidence", type=float, metavar="C", help="reach the recall with this confidence, such as 0.9")
     add(
@@ -73,24 +79,34 @@ def add_need_arguments(parser: argparse.ArgumentParser, default: str) -> None:
         const=True,
         help="keep a quarter of the rows aside, to make the recall a promise",
     )
-    add("--rule", metavar="NAME", help="the rule that makes the sets (default: fbeta)")
+    add(
+        "--rule",
+        metavar="NAME",
+        help="the rule that makes the sets, such as lac, aps_random, raps or saps (default: fbeta)",
+    )
 
 
 def stated_need(args: argparse.Namespace) -> "Need | None":
-    from ndcore.choosing import needs
+    from ndcore.choosing import cost_needs, needs
 
-    if args.recall is None and (args.confidence is not None or args.protect or args.guarantee):
-        raise ValueError("--confidence, --protect and --guarantee go with --recall.")
+    if args.recall is None and (
+        args.confidence is not None or args.protect or args.targets or args.guarantee
+    ):
+        raise ValueError("--confidence, --protect, --targets and --guarantee go with --recall.")
     if (args.costs is not None or args.detect) and len(args.costs or ()) != (3 if args.detect else 2):
         raise ValueError("Give --costs WRONG,PAIR, or --costs MISS,FALSE_ALARM,REFERRAL with --detect CLASS.")
+    if (args.miss_costs is None) != (args.extra is None):
+        raise ValueError("--miss-costs and --extra go together.")
+    if args.miss_costs is not None:
+        return cost_needs.MissCostNeed(args.miss_costs, args.extra)
     if args.costs:
         try:
             costs = [float(cost) for cost in args.costs]
         except ValueError:
             raise ValueError(f"The costs must be numbers, not {','.join(args.costs)}.") from None
-        return needs.TwoCostNeed(args.detect, *costs) if args.detect else needs.CostNeed(*costs)
+        return cost_needs.TwoCostNeed(args.detect, *costs) if args.detect else cost_needs.CostNeed(*costs)
     if args.recall is not None:
-        return needs.RecallNeed(args.recall, args.confidence, args.protect)
+        return needs.RecallNeed(args.recall, args.confidence, args.protect, args.targets)
     if args.size is not None:
         return needs.SizeNeed(args.size)
     if args.share is not None:

@@ -59,9 +59,14 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add("--guess", metavar="COL", help="the predicted class, where the one score is that class's")
 
 
-def add_new_arguments(parser: argparse.ArgumentParser) -> None:
+def add_new_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     """Add NEW, a file of rows to predict for, and the flags that say how to read it."""
-    parser.add_argument("new", metavar="NEW", help="a file of new rows, with the columns of SOURCE")
+    parser.add_argument(
+        "new",
+        metavar="NEW",
+        nargs="?" if optional else None,
+        help="a file of new rows, with the columns of SOURCE",
+    )
     add_table_flags(parser.add_argument_group("reading NEW").add_argument, "--new-")
 
 

@@ -2,11 +2,12 @@
 
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import indexable
 
-from ndcore.arrays import Bools
+from ndcore.arrays import Bools, Ints
 from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.obstacles import find_obstacle
 from ndcore.choosing.promise import SHARE_ASIDE, decide, is_promise, keep_aside, train_beside
@@ -14,7 +15,7 @@ from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.estimators.base import SetClassifier
 from ndcore.posteriors.cross_validation import cross_val_posteriors
 from ndcore.posteriors.training import fit_model
-from ndcore.sets.fbeta import FBeta
+from ndcore.sets.fbeta import beta_rule
 
 
 class CalibratedSetClassifier(SetClassifier):
@@ -32,6 +33,8 @@ class CalibratedSetClassifier(SetClassifier):
         If that share is too few rows, the model trains on all, and β comes from this cross-validation.
     random_state : int
         Decides the split, and every random state that the learner leaves unset.
+    ordinal : bool
+        Whether each answer must be an interval of the classes, in the order of ``class_order_``.
 
     Attributes
     ----------
@@ -61,6 +64,8 @@ class CalibratedSetClassifier(SetClassifier):
         folds: int = FOLDS,
         repeats: int = REPEATS,
         random_state: int | None = 0,
+        *,
+        ordinal: bool = False,
     ) -> None:
         self.learner = learner
         self.recall = recall
@@ -70,6 +75,7 @@ class CalibratedSetClassifier(SetClassifier):
         self.folds = folds
         self.repeats = repeats
         self.random_state = random_state
+        self.ordinal = ordinal
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Train the learner and set β.
@@ -80,7 +86,7 @@ class CalibratedSetClassifier(SetClassifier):
         if not 0 < self.calibration_size < 1:
             raise ValueError(f"calibration_size is a fraction between 0 and 1, not {self.calibration_size}.")
         X, labels, groups = indexable(X, self._read_labels(y), groups)
-        labels = pd.Categorical(labels, self.classes_, ordered=True)  # So that the columns follow classes_.
+        labels = pd.Categorical(labels, self.classes_[self._columns], ordered=True)
         need, learner = RecallNeed(self.recall, self.confidence, self.protect), self._new_learner()
         seed = self.random_state or 0
         if (aside := keep_aside(X, labels, groups, need, seed, self.calibration_size)) is not None:
@@ -88,7 +94,7 @@ class CalibratedSetClassifier(SetClassifier):
         else:
             self.learner_ = fit_model(learner, X, labels, seed)
             post = cross_val_posteriors(learner, X, labels, self.folds, self.repeats, groups, seed)
-        self.decision_ = decide(post, need, FBeta(), guarantee=True, seed=seed)
+        self.decision_ = decide(post, need, beta_rule(self.ordinal), guarantee=True, seed=seed)
         self.beta_ = self.decision_.values
         self.promised_, self.n_calibration_ = is_promise(post, need, guarantee=True), post.n_rows
         self.obstacle_ = find_obstacle(post, need, self.decision_)
@@ -97,4 +103,9 @@ class CalibratedSetClassifier(SetClassifier):
     def predict_set(self, X: Any) -> Bools:
         """One row a case and one column for each of ``classes_``: true where the class is in the answer."""
         proba = self.predict_proba(X)
-        return self.decision_.sets(proba)
+        return self.decision_.sets(proba[:, self._columns])[:, np.argsort(self._columns)]
+
+    @property
+    def _columns(self) -> Ints:
+        """The positions in ``classes_`` of the decision's columns."""
+        return np.searchsorted(self.classes_, self.class_order_ if self.ordinal else self.classes_)

@@ -1,5 +1,6 @@
 """A record of the decision: one HTML file that opens offline."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
@@ -19,6 +20,8 @@ from ndcore.analysis.claims import (
     say_outcome,
     say_provenance,
 )
+from ndcore.analysis.explaining.explanation import NOT_CAUSES, Explanation
+from ndcore.analysis.subgroups.words import ELSEWHERE, figures_as_text, say_elsewhere, say_weak_spots
 from ndcore.analysis.work import Analysis
 from ndcore.data.reading.errors import listing
 from ndcore.export.script import write_script
@@ -28,9 +31,10 @@ from ndcore.scenes.browser import live_script, live_style, plotly_script
 from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_details, trade_table
 from ndcore.scenes.explore import explore_scene
 from ndcore.scenes.scene import Scene
+from ndcore.scenes.why import case_table, why_scene
 from ndcore.scoring.together import answered_together
 
-_PAPER_PIXELS = 700
+_PAPER_PIXELS, _MOST_LINES = 700, 150
 
 
 def _facts(work: Analysis) -> dict[str, str]:
@@ -53,8 +57,18 @@ def _question(work: Analysis) -> str:
     return f"Which of {classes} does a case belong to: {listing(work.names, 6)}?"
 
 
-def write_report(work: Analysis, check: Check | None = None) -> str:
-    """The report. Its check is that of the rows saved with the analysis, unless one is given."""
+def write_report(
+    work: Analysis,
+    check: Check | None = None,
+    by: Hashable | None = None,
+    elsewhere: Hashable | None = None,
+    why: Explanation | None = None,
+) -> str:
+    """The report. Its check is that of the rows saved with the analysis, unless one is given.
+
+    It can add the recall ``by`` a column, the test ``elsewhere`` by a column, and ``why`` one case gets its
+    answer.
+    """
     from jinja2 import Environment  # Only a download needs the template engine.
 
     post, decision, choice = work.post, work.decision, work.choice
@@ -65,6 +79,16 @@ def write_report(work: Analysis, check: Check | None = None) -> str:
     matrix = replace(matrix, least_pixels=min(matrix.least_pixels, _PAPER_PIXELS))
     charts = [choice_scene(post, decision, choice).charts[0], *explore.charts]
     scenes = {"matrix": Scene([matrix]), "charts": replace(explore, charts=charts)}
+
+    tables = {}
+    if by is not None:
+        tables[f"Recall by {by}"] = figures_as_text(work.by(by).head(_MOST_LINES))
+        tables[f"Recall by {by} and true class"] = figures_as_text(
+            work.by(by, by_class=True).head(_MOST_LINES)
+        )
+    tested = None if elsewhere is None else work.elsewhere(elsewhere)
+    if why:
+        scenes["why"] = why_scene(why)
 
     return (
         Environment(autoescape=True)
@@ -83,6 +107,11 @@ def write_report(work: Analysis, check: Check | None = None) -> str:
             provenance=say_provenance(work),
             reading=say_reading(work.source, most=100),
             classes=class_table(work),
+            weak_spots=say_weak_spots(work, work.weak_spots()),
+            by_tables=tables,
+            elsewhere=tested is not None
+            and (say_elsewhere(work, tested), figures_as_text(tested), ELSEWHERE),
+            why=why and (case_table(why).iloc[:, :8].fillna(""), NOT_CAUSES),
             choice=[*filter(None, [say_choice(choice, post), say_details(choice, post), choice.obstacle])]
             if choice
             else (),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import Need
+from ndcore.data.splitters import is_splitter
 
 # Written out even at their defaults, so that the script says how the numbers came about.
 _TRAINING = ("learner", "folds", "repeats", "seed")
@@ -27,6 +28,12 @@ print(f"expected size {size.value:.2f} ({size.low:.2f} to {size.high:.2f})")
 def _literal(value: Any) -> str:
     if isinstance(value, Need):
         return f"nd.{type(value).__name__}({', '.join(_keywords(vars(value)))})"
+    if (
+        isinstance(value, tuple)
+        and value
+        and all(isinstance(each, tuple) and isinstance(each[-1], float) for each in value)
+    ):
+        return f"{{{', '.join(f'{name!r}: {_literal(number)}' for name, number in value)}}}"
     if isinstance(value, tuple):
         return f"({', '.join(map(_literal, value))}{',' * (len(value) == 1)})"
     value = value.item() if isinstance(value, np.generic) else value
@@ -54,6 +61,10 @@ def write_script(work: Analysis) -> str:
                 f"work = nd.load({origin.name!r}){revised}",
                 ending,
             ]
+        )
+    if is_splitter(spec.folds):
+        lines.insert(
+            1, f"from {type(spec.folds).__module__.partition('._')[0]} import {type(spec.folds).__name__}"
         )
     if origin is None:
         lines.append("data = ...  # Your Dataset or Posteriors")

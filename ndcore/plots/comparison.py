@@ -66,12 +66,14 @@ def reliability_chart(diagrams: Mapping[str, pd.DataFrame]) -> Chart:
 
 
 def rule_chart(
-    fbeta: Mapping[str, Floats], curves: Mapping[str, pd.DataFrame], table: pd.DataFrame, order: list[str]
+    in_use: Mapping[str, Floats], curves: Mapping[str, pd.DataFrame], table: pd.DataFrame, order: list[str]
 ) -> Chart:
-    """Each rule's curve, with a mark at its setting in ``table``. The mark of Fβ follows the slider."""
-    traces = [theme.dots([], [], "Fβ", theme.ACCENT, size=13, showlegend=False, hovertemplate=HOVER)]
-    traces.append(theme.line(fbeta["size"], fbeta["recall"], "Fβ", theme.ACCENT, hovertemplate=HOVER))
-    for rule, line in table.drop(index="fbeta").iterrows():
+    """Each rule's curve, with a mark at its setting in ``table``.
+
+    The mark of the decision follows the slider.
+    """
+    traces = [theme.dots([], [], "In use", theme.INK, "circle-open", 17, hovertemplate=HOVER)]
+    for rule, line in table.iterrows():
         if rule == "deterministic":
             traces.append(single_answer(line["recall"]))
             continue
@@ -79,7 +81,11 @@ def rule_chart(
         colour, shared = theme.class_colour(i), {"legendgroup": rule, "hovertemplate": HOVER}
         if rule in curves:
             x, y = curves[rule]["size"].to_numpy(), curves[rule]["recall"].to_numpy()
-            traces.append(theme.line(x, y, line["title"], colour, theme.DASHES[1 + i % 4], **shared))
+            traces.append(
+                theme.line(
+                    x, y, line["title"] if i else "Fβ", colour, theme.DASHES[i and 1 + i % 4], **shared
+                )
+            )
         mark = (
             [line["size"]],
             [line["recall"]],
@@ -89,15 +95,14 @@ def rule_chart(
             12,
         )
         traces.append(theme.dots(*mark, showlegend=rule not in curves, **shared))
-    size = fbeta["size"]
-    widest = 1.05 * max(size[np.argmax(fbeta["recall"] >= 0.995)], table["size"].drop("fbeta").max(), 1.5)
-    figure = tradeoff_figure(
-        "Higher and further left is better", traces, widest, min(table["recall"].min(), fbeta["recall"][0])
-    )
+    size, fbeta = in_use["size"], curves["fbeta"]
+    widest = 1.05 * max(fbeta["size"][np.argmax(fbeta["recall"] >= 0.995)], table["size"].max(), 1.5)
+    lowest = min(table["recall"].min(), fbeta["recall"][0], in_use["recall"][0])
+    figure = tradeoff_figure("Higher and further left is better", traces, widest, lowest)
     left = min(figure["layout"]["xaxis"]["range"][0], table["size"].min() - 0.03)
     moves = {
         "data.0.x": size[:, None],
-        "data.0.y": fbeta["recall"][:, None],
+        "data.0.y": in_use["recall"][:, None],
         "layout.xaxis.range": [[left, max(widest, 1.05 * at)] for at in size],
     }
     return Chart("rules", figure, moves)

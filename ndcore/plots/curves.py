@@ -74,8 +74,8 @@ def _bar_labels(shares: Floats) -> list[list[str]]:
 def set_sizes(sizes: Ints) -> Chart:
     """The share of answers of each size, given counts as (stops, sizes from 0). Large sizes share a bar."""
     k = sizes.shape[1] - 1
-    first = np.arange(1, k + 1) if k <= MOST_SIZES else np.array([1, 2, 3, 4, 6, 11])
-    first = first[first <= k]
+    first = np.arange(k + 1) if k <= MOST_SIZES else np.array([0, 1, 2, 3, 4, 6, 11])
+    first = first[(first <= k) & ((first > 0) | sizes[:, 0].any())]
     last = np.append(first[1:] - 1, k)
     names = [
         f"{a}" if a == b else f"{a}+" if b == k else f"{a}–{b}" for a, b in zip(first, last, strict=True)
@@ -84,7 +84,7 @@ def set_sizes(sizes: Ints) -> Chart:
     bars = {
         "type": "bar",
         "x": np.arange(len(names)),
-        "marker": {"color": [theme.GREY, *[theme.BOTH] * (len(names) - 1)]},
+        "marker": {"color": [theme.BOTH if size > 1 else theme.GREY for size in first]},
         "textposition": "outside",
         "textfont": {"size": 12},
         "constraintext": "none",

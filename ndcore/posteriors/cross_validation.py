@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ndcore.arrays import Floats, Ints, Labels
+from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.folds import FOLDS, REPEATS, assign_folds
 from ndcore.data.labels import is_ordered
 from ndcore.data.order import content_order, take_rows
+from ndcore.data.splitters import is_splitter, splits_of
 from ndcore.posteriors.table import Posteriors
 from ndcore.posteriors.training import aligned_proba, check_learner, known_classes, seeded_learner
 
@@ -43,11 +44,26 @@ def _hold_out(learner: Any, X: Any, codes: Ints, classes: Labels, train: Ints, h
     return _FoldResult(aligned_proba(model, test, classes), discriminant, time.perf_counter() - start)
 
 
+def _splits(
+    X: Any, y: ArrayLike, order: Ints, folds: Any, repeats: int, groups: ArrayLike | None, seed: int
+) -> list[tuple[int, int, Bools, Bools]]:
+    """Each split's repeat and fold, and which rows it trains on and tests."""
+    if is_splitter(folds):
+        if repeats != 1:
+            raise ValueError("A splitter makes its own repeats. Leave repeats at 1.")
+        rows = np.arange(len(order))
+        return [(r, f, np.isin(rows, a), np.isin(rows, b)) for r, f, a, b in splits_of(folds, X, y, groups)]
+    fold_of = assign_folds(order, y, folds, repeats, groups, seed)
+    if not fold_of.any():
+        raise ValueError("Every row is in one group, so none can be held out. It takes at least 2 groups.")
+    return [(r, int(f), own != f, own == f) for r, own in enumerate(fold_of) for f in np.unique(own)]
+
+
 def cross_val_posteriors(
     learner: Any,
     X: Any,
     y: ArrayLike,
-    folds: int = FOLDS,
+    folds: Any = FOLDS,
     repeats: int = REPEATS,
     groups: ArrayLike | None = None,
     seed: int = 0,
@@ -65,7 +81,8 @@ def cross_val_posteriors(
     X, y : table and array
         The features and the labels. The order of the rows does not change the result.
     folds, repeats : int
-        The rows are dealt into this many stratified folds, this many times.
+        The rows are dealt into this many stratified folds, this many times. ``folds`` may also be a
+        scikit-learn splitter, which then decides alone. Rows that it never tests have no line.
     groups : array, optional
         Each row's group. A group stays in one fold, and with few groups each is a fold.
     seed : int
@@ -94,29 +111,31 @@ def cross_val_posteriors(
     order = content_order(X, y, groups)
     if len(classes) < 2:
         raise ValueError("There must be at least two classes to tell apart.")
-    fold_of = assign_folds(order, y, folds, repeats, groups, seed)
-    if not fold_of.any():
-        raise ValueError("Every row is in one group, so none can be held out. It takes at least 2 groups.")
-    splits = [(r, fold_of[r, order] == fold) for r in range(repeats) for fold in np.unique(fold_of[r])]
+    splits = _splits(X, y, order, folds, repeats, groups, seed)
 
-    proba = np.empty((repeats, len(codes), len(classes)))
-    discriminant = np.empty((repeats, len(codes)))
+    fold_of = np.full((splits[-1][0] + 1, len(codes)), -1)
+    proba, discriminant = np.empty((*fold_of.shape, len(classes))), np.zeros(fold_of.shape)
     seconds, untrained = 0.0, np.zeros(len(classes), dtype=bool)
     with Parallel(n_jobs, prefer="threads", return_as="generator", pre_dispatch="n_jobs") as parallel:
         results = parallel(
-            delayed(_hold_out)(learner, X, codes, classes, order[~held], order[held]) for _, held in splits
+            delayed(_hold_out)(learner, X, codes, classes, order[train[order]], order[held[order]])
+            for _, _, train, held in splits
         )
-        for done, ((repeat, held), result) in enumerate(zip(splits, results, strict=True), start=1):
-            proba[repeat, order[held]], discriminant[repeat, order[held]] = result.proba, result.discriminant
+        for done, ((repeat, fold, train, held), result) in enumerate(
+            zip(splits, results, strict=True), start=1
+        ):
+            place = repeat, order[held[order]]
+            fold_of[place], proba[place], discriminant[place] = fold, result.proba, result.discriminant
             seconds += result.seconds
-            untrained |= np.bincount(codes[order[~held]], minlength=len(classes)) == 0
+            untrained |= np.bincount(codes[train], minlength=len(classes)) == 0
             if progress:
                 progress(done, len(splits))
             if cancel and cancel():
                 results.throw(Cancelled())
 
+    repeats, tested = len(fold_of), fold_of.ravel() >= 0
     frozen = hasattr(learner, "classes_")  # Such a model was not trained here, and may have seen any row.
-    return Posteriors(
+    post = Posteriors(
         proba=proba.reshape(-1, len(classes)),
         y=np.tile(codes, repeats),
         classes=classes,
@@ -130,3 +149,4 @@ def cross_val_posteriors(
         ordered=is_ordered(y),
         held_out=None if frozen else "folds",
     )
+    return post if tested.all() else post.take(tested)

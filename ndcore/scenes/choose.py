@@ -5,9 +5,10 @@ import pandas as pd
 
 from ndcore.analysis.claims import say_in_use, say_provenance
 from ndcore.analysis.work import Analysis
-from ndcore.arrays import Ints
+from ndcore.arrays import Floats, Ints
 from ndcore.choosing.choice import Choice
-from ndcore.choosing.needs import RecallNeed, ScoreNeed, TwoCostNeed
+from ndcore.choosing.cost_needs import MissCostNeed, TwoCostNeed
+from ndcore.choosing.needs import RecallNeed, ScoreNeed, say_target
 from ndcore.data.reading.errors import counted
 from ndcore.plots.curves import class_recall
 from ndcore.plots.stops import SLIDER, stops_of
@@ -20,6 +21,7 @@ from ndcore.scoring.scores import row_outcomes
 from ndcore.sets.band import cost_band
 from ndcore.sets.beta import format_beta
 from ndcore.sets.decision import Decision
+from ndcore.sets.fbeta import beta_rule
 
 
 def _with_range(decision: Decision, choice: Choice | None, column: int) -> str:
@@ -31,11 +33,44 @@ def _with_range(decision: Decision, choice: Choice | None, column: int) -> str:
     return beta + f" (with other rows, {span})" * bool(low != high and choice.low[column] <= 100)
 
 
+def _class_recalls(hits: Ints, post: Posteriors) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return hits / post.counts
+
+
+def _say_named(choice: Choice, post: Posteriors) -> str:
+    """The recall of each class that the need names, and what serving them costs the others."""
+    need, recalls = choice.need, _class_recalls(choice.class_hits, post)
+    if not need.named or isinstance(need, TwoCostNeed):
+        return ""
+    named = [post.names.index(name) for name in need.named]
+    said = f"It finds {need.in_a_list([f'{percent(recalls[c])} of “{post.names[c]}”' for c in named])}. "
+    if isinstance(need, RecallNeed):
+        rule, basis = choice.decision.rule, f"{say_target(need.recall)} overall alone"
+        plain = RecallNeed(need.recall, need.confidence).solve(post, rule).sets(post.proba)
+    else:
+        plain, basis = Decision(0).sets(post.proba), "single answers"
+    before = _class_recalls(
+        np.bincount(post.y[row_outcomes(plain, post.y)[1] == 1], minlength=len(recalls)), post
+    )
+    lost = np.nan_to_num(before - recalls)
+    falls = [
+        f"“{post.names[c]}” from {percent(before[c])} to {percent(recalls[c])}"
+        for c in np.argsort(-lost, kind="stable")[:3]
+        if lost[c] > 0.005
+    ]
+    cost = f"recall falls for {need.in_a_list(falls)}" if falls else "no class loses recall"
+    return f"{said}Against {basis} ({plain.sum(axis=1).mean():.2f} classes), {cost}. "
+
+
 def say_choice(choice: Choice, post: Posteriors) -> str:
     """What to expect from the need, and then the setting that it comes to."""
     decision, recall, size = choice.decision, choice.recall, choice.size
     if choice.obstacle:
         setting = f"This need cannot be met, except with {decision}."
+        setting = (
+            f"This need cannot be met. The nearest is {decision}." if decision.rule.max_size else setting
+        )
     elif decision.band:
         setting = f"No β expresses these costs, so answers use {decision}."
     elif not decision.rule.takes_beta:
@@ -45,13 +80,17 @@ def say_choice(choice: Choice, post: Posteriors) -> str:
     elif decision.floors:
         raised = np.flatnonzero(decision.floors)
         own = [f"“{post.names[c]}” {_with_range(decision, None, c)}" for c in raised[:3].tolist()]
-        setting = f"This takes a β for each class: {', '.join(own)}{', …' if len(raised) > 3 else '.'}"
+        others = f", and {format_beta(decision.beta)} for the others" * (
+            decision.beta > 0 and len(raised) < len(post.names)
+        )
+        setting = f"This takes a β for each class: {', '.join(own)}{', …' * (len(raised) > 3)}{others}."
     else:
         setting = f"This takes β = {_with_range(decision, choice, 0)}."
     return (
         f"Expect the true class in {percent(recall.value)} of answers ({percent(recall.low)} to "
         f"{percent(recall.high)}), against {percent(post.accuracy)} with single answers, and "
-        f"{size.value:.2f} classes per answer ({size.low:.2f} to {size.high:.2f}). {setting}"
+        f"{size.value:.2f} classes per answer ({size.low:.2f} to {size.high:.2f}). "
+        f"{_say_named(choice, post)}{setting}"
     )
 
 
@@ -72,6 +111,11 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
             f"{percent(choice.scores[need.score])}, give or take {100 * choice.deviation[need.score]:.1f} "
             "points from fold to fold."
         )
+    if isinstance(need, MissCostNeed):
+        ours, single = (
+            need.measure(post, each.sets(post.proba)).mean() for each in (choice.decision, Decision(0))
+        )
+        return f"That costs {ours:,.2f} a case, against {single:,.2f} with the likeliest class alone."
     if not isinstance(need, TwoCostNeed):
         return None
     plus, wrong = post.names.index(str(need.positive)), post.counts - choice.class_hits
@@ -118,7 +162,7 @@ def trade_table(work: Analysis) -> pd.DataFrame:
         ("Classes to follow up, for each case", "1.00", f"{scores['size']:.2f}"),
     ]
     need = work.specification.need
-    for name in need.protect[:3] if isinstance(need, RecallNeed) else ():
+    for name in need.named[:3] if isinstance(need, RecallNeed | MissCostNeed) else ():
         if (own := post.y == (column := post.names.index(str(name)))).any():
             single = np.mean(post.proba[own].argmax(axis=1) == column)
             lines.insert(1, (f"“{name}” is found", percent(single), percent(work.sets[own, column].mean())))
@@ -159,7 +203,11 @@ def changed_lines(work: Analysis) -> tuple[str, Ints]:
 def choice_scene(post: Posteriors, decision: Decision, choice: Choice | None) -> Scene:
     stops = stops_of(decision)
     view = overview(post, decision, stops)
-    curve = view if len(stops) > 1 else overview(post, Decision(), SLIDER)
+    curve = (
+        view
+        if len(stops) > 1
+        else overview(post, Decision(rule=beta_rule(False, decision.rule.max_size)), SLIDER)
+    )
     charts = [
         choice_chart(curve.scores, view.scores, view.accuracy, choice),
         class_recall(post.names, view.tally.class_hits, view.counts, view.single),

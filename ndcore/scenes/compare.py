@@ -6,19 +6,23 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.work import Analysis
+from ndcore.arrays import Bools
 from ndcore.plots.chart import Chart
 from ndcore.plots.comparison import reliability_chart, rule_chart, small_multiples
 from ndcore.plots.stops import stops_of
 from ndcore.posteriors.table import Posteriors
 from ndcore.scenes.scene import SCORES, Scene, Slider, score_readouts
 from ndcore.scoring.percent import percent
+from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import sweep, tally
 from ndcore.sets.decision import Decision
 from ndcore.sets.rules import RULES
 from ndcore.study.calibration import reliability
+from ndcore.study.contest import Contest
 from ndcore.study.learners import best_of, learner_table
+from ndcore.study.rules import CREDAL_TITLE
 
-_RULE_SCORES = ("f1", "precision", "recall", "size", "single", "empty")
+_RULE_SCORES = ("recall", "size", "f1", "precision", "single", "empty")
 _RARE_SCORES = ("u65", "u80")
 
 
@@ -72,26 +76,52 @@ def learner_summary(
     return pd.DataFrame(columns)
 
 
-def rule_summary(table: pd.DataFrame, work: Analysis, rare: bool = False) -> pd.DataFrame:
-    """The rules of ``table``, with the decision in force in the place of plain Fβ. ``rare`` adds scores."""
-    lines, decision = table.copy(), work.decision
-    lines.loc["fbeta"] = pd.Series({"title": decision.rule.title, "setting": str(decision), **work.scores})
-    return pd.DataFrame(
-        {
-            "Rule": list(lines["title"]),
-            "Setting": list(lines["setting"]),
-            **_shown(lines, _RULE_SCORES + _RARE_SCORES * rare),
-        }
+def _say_aim(contest: Contest, value: float) -> str:
+    return f"{value:,.2f}" if contest.need.lower_is_better else percent(value)
+
+
+def say_contest(contest: Contest) -> str:
+    """Which rule serves the need best, and whether its lead is beyond the noise."""
+    if (lead := contest.lead) is None:
+        return "Fewer than two of these rules can meet the need, so there is no verdict."
+    title, aim = contest.table["title"], contest.table["aim"]
+    close = " or ".join(title[list(lead.close)])
+    verdict = "beyond the noise" if lead.clear else f"within the noise: {close} may be as good"
+    return (
+        f"For this need {title[lead.best]} does best: its {contest.need.aim} is "
+        f"{_say_aim(contest, aim[lead.best])}, against "
+        f"{_say_aim(contest, aim[lead.runner_up])} for {title[lead.runner_up]}. Its lead is {verdict}."
     )
+
+
+def with_credal(table: pd.DataFrame, post: Posteriors, sets: Bools | None) -> pd.DataFrame:
+    """A contest's table, with a line for the credal classifier if there are its ``sets``."""
+    if sets is None:
+        return table
+    line = {"title": f"{CREDAL_TITLE} (another model)", "setting": "It cannot be set to a need"}
+    return pd.concat([table, pd.DataFrame([line | score_sets(sets, post.y)], ["credal"])])
+
+
+def rule_summary(contest: Contest, table: pd.DataFrame, rare: bool = False) -> pd.DataFrame:
+    """The lines of ``table`` as text. ``rare`` adds the scores that few visitors need."""
+    columns = {"Rule": list(table["title"]), "Setting": list(table["setting"])}
+    if not contest.need.tuned:
+        columns["Cost per case"] = [
+            "–" if np.isnan(cost) else _say_aim(contest, cost) for cost in table["aim"]
+        ]
+    return pd.DataFrame(columns | _shown(table, _RULE_SCORES + _RARE_SCORES * rare))
 
 
 def rule_scene(
     post: Posteriors, decision: Decision, curves: Mapping[str, pd.DataFrame], table: pd.DataFrame
 ) -> Scene:
+    """The rules' ``curves``, with a mark for each line of ``table`` and one for the decision in force."""
     stops = stops_of(decision)
     scores = tally(post.proba, post.y, decision.rule, stops, decision.floors).scores()
     chart = rule_chart(scores, curves, table, [*RULES, "credal"])
-    rivals = {RULES[rule].title: curve for rule, curve in curves.items() if len(curve) > 1}
+    rivals = {
+        table["title"][rule]: curve for rule, curve in curves.items() if len(curve) > 1 and rule != "fbeta"
+    }
     sentences = []
     for recall, size in zip(scores["recall"], scores["size"], strict=True):
         reached = (f"{name} {percent(np.interp(size, c['size'], c['recall']))}" for name, c in rivals.items())

@@ -6,8 +6,6 @@ import pandas as pd
 from ndcore.arrays import Bools, Floats
 from ndcore.plots import theme
 from ndcore.plots.chart import Chart
-from ndcore.plots.stops import stops_of
-from ndcore.scenes.scene import Scene, Slider
 from ndcore.scoring.percent import percent
 from ndcore.sets.beta import NEVER, format_beta
 from ndcore.sets.decision import Decision
@@ -42,12 +40,30 @@ def probability_chart(p: Floats, names: list[str], sets: Bools, in_order: bool =
     return Chart("probabilities", figure, {"data.0.marker.color": fills})
 
 
-def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
-    width = min(losses.shape[1], max(MOST, max(sizes) + 2))
+def say_answer(p: Floats, names: list[str], members: Bools, decision: Decision) -> str:
+    floors = ", raised for some classes," * bool(decision.floors)
+    setting = (
+        f"At β = {format_beta(decision.beta)}{floors}" if decision.rule.takes_beta else f"With {decision},"
+    )
+    if not members.any():
+        return f"{setting} the answer is empty: the rule names no class for this case."
+    return (
+        f"{setting} the answer is “{say_set(members, names, most=MOST)}”. "
+        f"By these probabilities it holds the true class {percent(p[members].sum())} of the time."
+    )
+
+
+def loss_chart(p: Floats, decision: Decision) -> Chart:
+    """The expected loss of the answer of each size, at a decision's β."""
+    ladder, size = decision.rule.ladder(p[None], decision.floors), int(decision.sets(p[None]).sum())
+    sizes = np.arange(1, min(decision.rule.max_size or len(p), max(MOST, size + 2), len(p)) + 1)
     bars = {
         "type": "bar",
-        "x": np.arange(1, width + 1),
-        "marker": {"colorscale": [[0, theme.GRID], [1, theme.BOTH]], "cmin": 0, "cmax": 1},
+        "x": sizes,
+        "y": expected_losses(
+            np.array([ladder.members(each)[0] @ p for each in sizes.tolist()]), decision.beta
+        ),
+        "marker": {"color": [theme.BOTH if each == size else theme.GRID for each in sizes]},
         "showlegend": False,
         "texttemplate": "%{y:.3f}",
         "textposition": "outside",
@@ -55,41 +71,12 @@ def _loss_chart(losses: Floats, sizes: list[int]) -> Chart:
     }
     figure = theme.figure(
         "Expected loss (▼ the answer)",
-        [bars, theme.dots([], [1.14], "", theme.INK, "triangle-down", 12, **theme.SILENT)],
-        theme.axis("Classes named", showgrid=False),
+        [bars, theme.dots([size], [1.14], "", theme.INK, "triangle-down", 12, **theme.SILENT)],
+        theme.axis("Classes named", showgrid=False, dtick=max(size // MOST, 1)),
         theme.axis("1 − expected Fβ", range=[0, 1.2]),
         height=290,
     )
-    moves = {
-        "data.0.y": losses[:, :width],
-        "layout.xaxis.range": [[0.4, min(width, max(MOST, size + 2)) + 0.6] for size in sizes],
-        "layout.xaxis.dtick": [max(size // MOST, 1) for size in sizes],
-        "data.1.x": [[size] for size in sizes],
-        "data.0.marker.color": np.equal.outer(sizes, np.arange(1, width + 1)).astype(int),
-    }
-    return Chart("losses", figure, moves)
-
-
-def row_scene(p: Floats, names: list[str], decision: Decision, live: bool = False) -> Scene:
-    """One row's probabilities and each size's expected loss, at the decision's β or, if ``live``, all."""
-    if not decision.rule.takes_beta:
-        sets = decision.sets(p[None])
-        sentence = f"With {decision}, the answer is “{say_set(sets[0], names, most=MOST)}”."
-        return Scene([probability_chart(p, names, sets)], None, [sentence])
-    stops = stops_of(decision) if live else np.array([decision.beta])
-    ladder = decision.rule.ladder(p[None], decision.floors)
-    answers = np.array([ladder.members(size)[0] for size in range(1, len(p) + 1)])
-    sizes = (ladder.entries[:, 0] < decision.rule.limit(stops)[:, None]).sum(axis=1)
-    mass, sets = answers @ p, answers[sizes - 1]
-    losses = np.array([expected_losses(mass, beta) for beta in stops])
-    charts = [probability_chart(p, names, sets, decision.ordinal), _loss_chart(losses, sizes.tolist())]
-    floors = ", raised for some classes," * bool(decision.floors)
-    sentences = [
-        f"At β = {format_beta(beta)}{floors} the answer is “{say_set(members, names, most=MOST)}”. "
-        f"By these probabilities it holds the true class {percent(mass[size - 1])} of the time."
-        for beta, members, size in zip(stops, sets, sizes, strict=True)
-    ]
-    return Scene(charts, Slider.over(stops), sentences)
+    return Chart("losses", figure)
 
 
 def entry_table(p: Floats, names: list[str], decision: Decision) -> pd.DataFrame:
@@ -98,7 +85,11 @@ def entry_table(p: Floats, names: list[str], decision: Decision) -> pd.DataFrame
     entries = decision.rule.entries(p[None])[0]
     by_floor = entries < decision.rule.limit(decision.floors or 0)
 
+    longest = decision.rule.sets(p[None], np.inf, decision.floors)[0]
+
     def joins(column: int) -> str:
+        if not longest[column] and not decision.ordinal:
+            return "never: the answer is full"
         if by_floor[column]:
             return "always in" + ", through its floor" * bool(entries[column] > -np.inf)
         if entries[column] == NEVER:

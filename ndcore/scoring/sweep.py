@@ -19,7 +19,8 @@ from ndcore.scoring.scores import scores_from_counts
 from ndcore.sets.base import Floors, Rule
 from ndcore.sets.beta import check_beta
 from ndcore.sets.blocks import map_blocks
-from ndcore.sets.fbeta import beta_rule, check_floors
+from ndcore.sets.fbeta import check_floors
+from ndcore.sets.rules import find_rule
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,11 @@ def tally(proba: Floats, y: Ints, rule: Rule, values: ArrayLike, floors: Floors 
 
     total = reduce(add, map_blocks(of_block, proba.shape))
     sizes, hits, class_hits = (table[grid.place] for table in (total.sizes, total.hits, total.class_hits))
-    sizes[grid.infinite] = hits[grid.infinite] = len(y) * (np.arange(k + 1) == k)
-    class_hits[grid.infinite] = np.bincount(y, minlength=k)
+    if grid.infinite.any():
+        found = y[rule.sets(proba, np.inf, floors)[np.arange(len(y)), y]] if rule.max_size else y
+        longest = np.arange(k + 1) == min(rule.max_size or k, k)
+        sizes[grid.infinite], hits[grid.infinite] = len(y) * longest, len(found) * longest
+        class_hits[grid.infinite] = np.bincount(found, minlength=k)
     return Tally(sizes, hits, class_hits)
 
 
@@ -86,6 +90,7 @@ def sweep(
     betas: ArrayLike | None = None,
     ordinal: bool = False,
     floors: ArrayLike | None = None,
+    max_size: int | None = None,
 ) -> pd.DataFrame:
     """Score the sets of many βs at once.
 
@@ -99,6 +104,8 @@ def sweep(
         Whether each set must be an interval of consecutive columns.
     floors : list of float, optional
         A least β for each class.
+    max_size : int, optional
+        The most classes that an answer may name.
 
     Returns
     -------
@@ -110,7 +117,7 @@ def sweep(
     >>> sweep([[0.5, 0.3, 0.2]], [1], [0, 1, 2])["size"].tolist()
     [1.0, 2.0, 3.0]
     """
-    table, rule = as_table(proba), beta_rule(ordinal)
+    table, rule = as_table(proba), find_rule("fbeta", ordinal, max_size)
     values = np.atleast_1d(check_beta(np.arange(81) / 20 if betas is None else betas))
     if values.ndim != 1 or not len(values):
         raise ValueError("betas must be a list with at least one β.")

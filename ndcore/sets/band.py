@@ -1,35 +1,12 @@
 """Two classes: the band of probabilities in which the answer is "both"."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from ndcore.arrays import Floats
-from ndcore.sets.base import Rule
-from ndcore.sets.beta import NEVER, TIE, check_beta
-
-
-@dataclass(frozen=True)
-class Band(Rule):
-    """Two edges on the probability of the second class, for costs that no β expresses."""
-
-    low: float
-    high: float
-
-    name, title = "band", "The band of two costs"
-    description = "Both classes between two edges, and one outside them."
-
-    def entries(self, proba: Floats) -> Floats:
-        if proba.shape[1] != 2:
-            raise ValueError(f"A band needs two classes, and there are {proba.shape[1]}.")
-        second = proba[:, 1] > self.low + TIE
-        return np.where(np.column_stack([~second | (proba[:, 1] < self.high - TIE), second]), -np.inf, NEVER)
-
-    def say(self, value: float) -> str:
-        if self.low == self.high:
-            return f"the threshold {self.low:.4g}"
-        return f"the edges {self.low:.4g} and {self.high:.4g}"
+from ndcore.sets.beta import TIE, check_beta
+from ndcore.sets.costs import Costs
 
 
 def reject_cost(beta: float) -> float:
@@ -88,12 +65,7 @@ def cost_band(miss: float, false_alarm: float, referral: float) -> tuple[float, 
     >>> cost_band(miss=200, false_alarm=50, referral=10)
     (0.05, 0.8)
     """
-    if not (0 < miss < math.inf and 0 < false_alarm < math.inf and 0 <= referral < math.inf):
-        raise ValueError("A wrong answer must cost more than 0, and a two-class answer 0 or more.")
-    low, high = referral / miss, 1 - referral / false_alarm
-    if low < high:
-        return low, high
-    return (false_alarm / (miss + false_alarm),) * 2
+    return Costs.of([false_alarm, miss], referral).band
 
 
 def beta_for_cost(wrong: float, pair: float) -> float:

@@ -6,8 +6,8 @@ entry in ``RULES``.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from dataclasses import dataclass, field
+from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,7 +27,8 @@ class Rule(ABC):
 
     ``takes_beta`` marks a rule whose value is β, and ``takes_floors`` one that lets a class have a least
     value of its own. A comparison finds the value for ``tuned_for``, "recall" or "f1", unless it is
-    ``given``.
+    ``given``. ``in_order`` marks one that answers with intervals. No answer has more than ``max_size``
+    classes.
     """
 
     name: ClassVar[str]
@@ -36,6 +37,8 @@ class Rule(ABC):
     takes_beta: ClassVar[bool] = False
     takes_floors: ClassVar[bool] = False
     tuned_for: ClassVar[str] = "recall"
+    in_order: ClassVar[bool] = False
+    max_size: int | None = field(default=None, kw_only=True)
 
     @abstractmethod
     def entries(self, proba: Floats) -> Floats:
@@ -49,6 +52,10 @@ class Rule(ABC):
         """The value that follows from a comparison's settings, or None if it is found on other rows."""
         return None
 
+    def variants(self, seed: int) -> list[Self]:
+        """The rule with each of the settings that are worth trying, the usual ones first."""
+        return [self]
+
     def limit(self, value: ArrayLike) -> Floats:
         """A value on the scale of the entry points. A class is in the set when its entry point is below."""
         return np.asarray(value, dtype=np.float64)
@@ -60,9 +67,9 @@ class Rule(ABC):
     def ladder(self, proba: Floats, floors: Floors = None) -> Ladder:
         """Each row's answers from the shortest to the longest. A floor may let a class in from the start."""
         points = self.entries(proba)
-        return Ladder(
-            points if floors is None else np.where(points < self.limit(floors), -np.inf, points), proba
-        )
+        if floors is not None:
+            points = np.where(points < self.limit(floors), -np.inf, points)
+        return Ladder(points, proba, self.max_size)
 
     def growth(self, block: Floats, first_row: int) -> Floats:
         """The ladder's ``entries`` for a block of rows that have not been checked."""
@@ -83,17 +90,17 @@ class Rule(ABC):
 
         return np.vstack(list(map_blocks(of_block, proba.shape)))
 
-    def covering(self, proba: Floats, y: Ints) -> Floats:
+    def covering(self, proba: Floats, y: Ints, floors: Floors = None) -> Floats:
         """For each row, a value from which its answer holds the true class. These are what is calibrated."""
 
         def of_block(rows: slice) -> Floats:
-            return self.beyond(self.ladder(check_proba(proba[rows], rows.start)).entry_of(y[rows]))
+            return self.beyond(self.ladder(check_proba(proba[rows], rows.start), floors).entry_of(y[rows]))
 
         return np.concatenate(list(map_blocks(of_block, proba.shape)))
 
     def values(self, proba: Floats, count: int = 80) -> Floats:
         """Values from the shortest answers up to the longest finite one, closest where answers are short."""
-        entries = self.entries(check_proba(proba))
+        entries = self.growth(proba, 0)
         passed = np.append(-np.inf, np.sort(entries[(entries > -np.inf) & (entries < NEVER)]))
         # Each entry point that is passed adds the same to the mean size.
         steps = np.geomspace(len(proba), len(proba) + len(passed) - 1, count) - len(proba)
@@ -104,9 +111,10 @@ class Rule(ABC):
         return self.values(proba)
 
 
-def by_column(proba: Floats, ranked_entries: Floats) -> Floats:
+def by_column(proba: Floats, ranked_entries: Floats, top_always: bool = True) -> Floats:
     """Entry points by column, given those of the falling probabilities. Ties rank in column order."""
     entries, order = np.empty(proba.shape), np.argsort(-proba, axis=1, kind="stable")
     np.put_along_axis(entries, order, ranked_entries, axis=1)
-    np.put_along_axis(entries, order[:, :1], -np.inf, axis=1)
+    if top_always:
+        np.put_along_axis(entries, order[:, :1], -np.inf, axis=1)
     return entries

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools, Floats
 from ndcore.posteriors.checks import as_table, column_names
-from ndcore.sets.band import Band, binary_band
+from ndcore.sets.band import binary_band
 from ndcore.sets.base import Rule
 from ndcore.sets.beta import format_beta
+from ndcore.sets.costs import Costs
 from ndcore.sets.fbeta import FBeta, beta_rule, check_floors
-from ndcore.sets.intervals import Intervals
 from ndcore.sets.rules import find_rule
 
 
@@ -59,8 +59,12 @@ class Decision:
         classes: Sequence[object] | None = None,
     ) -> None:
         if band or ordinal or not isinstance(rule, Rule):
-            rule = Band(*band) if band else find_rule(rule if isinstance(rule, str) else FBeta.name, ordinal)
-        value = value if beta is None else beta
+            rule = (
+                Costs.of_band(*band)
+                if band
+                else find_rule(rule if isinstance(rule, str) else FBeta.name, ordinal)
+            )
+        value = 0.0 if isinstance(rule, Costs) else value if beta is None else beta
         if np.isnan(rule.limit(value)) or (band and not 0 <= band[0] <= band[1] <= 1):
             raise ValueError("A rule's value must be a number, and a band's edges must rise from 0 to 1.")
         check_floors(floors, rule, len(floors) if floors is not None else 0)
@@ -77,12 +81,16 @@ class Decision:
         return {column: floor for column, floor in enumerate(self.floors or ()) if floor > self.value}
 
     def __str__(self) -> str:
+        most = self.rule.max_size
+        return self._setting() + (f", with at most {most} class{'es' * (most > 1)}" if most else "")
+
+    def _setting(self) -> str:
         names = self.classes or [f"column {j}" for j in range(len(self.floors or (0, 0)))]
         if self.band:
             return f"{self.rule.say(self.value)} on the probability of {names[1]}"
         raised = [f"{format_beta(floor)} for {names[column]}" for column, floor in self.raised.items()]
         if not raised:
-            return self.rule.say(self.value) + f" ({self.rule.title})" * (not self.rule.takes_beta)
+            return self.rule.say(self.value) + f" ({self.rule.title})" * (not self.has_edges)
         own = f"β = {', '.join(raised[:8])}{', …' * (len(raised) > 8)}"
         return (
             own
@@ -102,23 +110,35 @@ class Decision:
 
     @property
     def ordinal(self) -> bool:
-        return isinstance(self.rule, Intervals)
+        return self.rule.in_order
 
     @property
     def band(self) -> tuple[float, float] | None:
-        return (self.rule.low, self.rule.high) if isinstance(self.rule, Band) else None
+        return self.rule.band if isinstance(self.rule, Costs) and len(self.rule.thresholds) == 2 else None
+
+    @property
+    def has_edges(self) -> bool:
+        """Whether, between any two classes, the answer is "both" in a band and a single class outside it."""
+        return self.rule.takes_beta or isinstance(self.rule, Costs)
 
     def edges(self) -> tuple[float, float]:
         """With two classes, the probabilities of the second between which the answer is "both"."""
+        if self.rule.max_size == 1:
+            first, second = self.rule.thresholds if isinstance(self.rule, Costs) else (1, 1)
+            return (second / (first + second) if first + second else 0.5,) * 2
         first, second = np.broadcast_to(self.values, 2).tolist()
         return self.band or (binary_band(second)[0], binary_band(first)[1])
 
     def for_pair(self, minus: int | None, plus: int) -> "Decision":
         """The same decision between two of its columns, or for ``plus`` against all the rest."""
-        if self.band:
-            return Decision(0.0, band=self.band if plus else (1 - self.band[1], 1 - self.band[0]))
+        rule = replace(self.rule, max_size=1 if self.rule.max_size == 1 else None)
+        if isinstance(rule, Costs):
+            rest = float(np.delete(rule.thresholds, plus).mean()) if minus is None else rule.thresholds[minus]
+            return Decision(rule=replace(rule, thresholds=(rest, rule.thresholds[plus])))
         floors = self.floors and (0.0 if minus is None else self.floors[minus], self.floors[plus])
-        return replace(self, rule=beta_rule() if self.ordinal else self.rule, floors=floors, classes=None)
+        return replace(
+            self, rule=beta_rule(False, rule.max_size) if self.ordinal else rule, floors=floors, classes=None
+        )
 
     def sets(self, proba: ArrayLike) -> Bools:
         """One row for each of ``proba``'s and one column a class: true where the class is in the answer."""
@@ -128,7 +148,7 @@ class Decision:
         if self.classes and names and tuple(names) != self.classes:
             numbered = names == list(map(str, range(len(names))))
             if set(names) == set(self.classes) or (
-                not numbered and (self.floors or self.ordinal or self.band)
+                not numbered and (self.floors or self.ordinal or isinstance(self.rule, Costs))
             ):
                 raise ValueError(
                     f"The columns must be the classes in this order: {', '.join(self.classes[:20])}. "

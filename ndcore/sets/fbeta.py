@@ -22,13 +22,15 @@ class FBeta(BetaRule):
         return by_column(proba, _ranked_entries(proba)[1].T)
 
     def growth(self, block: Floats, first_row: int) -> Floats:
+        if self.max_size:
+            return super().growth(block, first_row)
         row_sums(block, first_row)
         return _ranked_entries(block)[1]
 
     def steps(
         self, block: Floats, first_row: int, y: Ints, floors: Floors, limit: float
     ) -> tuple[Floats, Bools]:
-        if floors is not None:
+        if floors is not None or self.max_size:
             return super().steps(block, first_row, y, floors, limit)
         row_sums(block, first_row)
         ranked, entries = _ranked_entries(block, limit)
@@ -39,7 +41,7 @@ class FBeta(BetaRule):
         return entries, right
 
     def sets(self, proba: Floats, value: float, floors: Floors = None) -> Bools:
-        if floors is not None:
+        if floors is not None or self.max_size:
             return super().sets(proba, value, floors)
         sets, limit = np.empty(proba.shape, dtype=bool), float(self.limit(value))
 
@@ -50,7 +52,10 @@ class FBeta(BetaRule):
         list(map_blocks(fill, proba.shape))
         return sets
 
-    def covering(self, proba: Floats, y: Ints) -> Floats:
+    def covering(self, proba: Floats, y: Ints, floors: Floors = None) -> Floats:
+        if floors is not None or self.max_size:
+            return super().covering(proba, y, floors)
+
         def of_block(rows: slice) -> Floats:
             block, true = proba[rows].astype(np.float64, copy=False), y[rows]
             row_sums(block, rows.start)
@@ -63,9 +68,9 @@ class FBeta(BetaRule):
         return np.concatenate(list(map_blocks(of_block, proba.shape)))
 
 
-def beta_rule(ordinal: bool = False) -> Rule:
+def beta_rule(ordinal: bool = False, max_size: int | None = None) -> Rule:
     """The rule for sets of any classes, or with ``ordinal`` for intervals of ordered ones."""
-    return Intervals() if ordinal else FBeta()
+    return (Intervals if ordinal else FBeta)(max_size=max_size)
 
 
 def check_floors(floors: Floors, rule: Rule, classes: int) -> None:

@@ -12,7 +12,7 @@ from ndcore.sets.ladder import Ladder
 class Intervals(BetaRule):
     """The run of consecutive classes with the best expected Fβ."""
 
-    name, title = "intervals", "Fβ intervals"
+    name, title, in_order = "intervals", "Fβ intervals", True
     description = "The interval of ordered classes with the best expected Fβ."
 
     def entries(self, proba: Floats) -> Floats:
@@ -23,14 +23,14 @@ class Intervals(BetaRule):
         return f"intervals at {super().say(value)}"
 
     def ladder(self, proba: Floats, floors: Floors = None) -> Ladder:
-        return _IntervalLadder(proba)
+        return _IntervalLadder(proba, self.max_size)
 
 
 class _IntervalLadder(Ladder):
     """An interval may lose a class as β grows, but its length never falls."""
 
-    def __init__(self, proba: Floats) -> None:
-        self._starts, self.entries = _best_intervals(proba)
+    def __init__(self, proba: Floats, max_size: int | None) -> None:
+        self._starts, self.entries = _best_intervals(proba, max_size or proba.shape[1])
 
     def members(self, size: Ints | int) -> Bools:
         start = self._starts[size - 1, np.arange(self._starts.shape[1])]
@@ -49,10 +49,11 @@ class _IntervalLadder(Ladder):
         return self.members((self.entries < limit).sum(axis=0))
 
 
-def _best_intervals(block: Floats) -> tuple[Ints, Floats]:
+def _best_intervals(block: Floats, longest: int) -> tuple[Ints, Floats]:
     """As (lengths, rows): where the best interval of each length starts, and the β² at which it takes over.
 
-    Every interval is searched. Ties go to the shorter interval, then to the earlier one.
+    Every interval up to the ``longest`` is searched. Ties go to the shorter interval, then to the earlier
+    one.
     """
     p = np.array(block.T, dtype=np.float64, order="C")
     k = len(p)
@@ -68,10 +69,11 @@ def _best_intervals(block: Floats) -> tuple[Ints, Floats]:
     # Length b beats a shorter a once β² > (b − a) M_a / (M_b − M_a) − a. The answer is longer than a as soon
     # as some longer interval beats every length up to a.
     entries = np.full_like(p, -np.inf)
-    beats_all = np.full_like(p, -np.inf)
+    beats_all = np.full_like(p[:longest], -np.inf)
     with np.errstate(divide="ignore", over="ignore"):
-        for a in range(1, k):
-            gain = np.maximum(mass[a:] - mass[a - 1], 0)
-            crossing = np.arange(1, k - a + 1)[:, None] * mass[a - 1] / gain - a
+        for a in range(1, len(beats_all)):
+            gain = np.maximum(mass[a:longest] - mass[a - 1], 0)
+            crossing = np.arange(1, len(gain) + 1)[:, None] * mass[a - 1] / gain - a
             entries[a] = np.maximum(beats_all[a:], crossing, out=beats_all[a:]).min(axis=0)
-    return starts, np.minimum(entries, NEVER)
+    np.minimum(entries, NEVER, out=entries)[longest:] = np.inf
+    return starts, entries

@@ -10,12 +10,15 @@ from ndcore.arrays import Bools, Floats, Ints
 class Ladder:
     """The answers of a rule whose classes join one by one, given their entry ``points`` by column.
 
-    ``entries`` holds, as (sizes, rows), the point past which a row's answer has 1, 2, … classes.
+    ``entries`` holds, as (sizes, rows), the point past which a row's answer has 1, 2, … classes. Beyond
+    ``max_size`` that is ∞, which no value passes.
     """
 
-    def __init__(self, points: Floats, proba: Floats) -> None:
+    def __init__(self, points: Floats, proba: Floats, max_size: int | None = None) -> None:
         self._points, self._proba = points, proba
-        self.entries = np.ascontiguousarray(np.sort(points, axis=1).T)
+        if max_size:
+            self._points = np.where(self._rank < max_size, points, np.inf)
+        self.entries = np.ascontiguousarray(np.sort(self._points, axis=1).T)
 
     @cached_property
     def _rank(self) -> Ints:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ndcore.arrays import Floats, Ints
 from ndcore.posteriors.checks import check_proba
-from ndcore.sets.base import Rule, by_column
+from ndcore.sets.base import Floors, Rule, by_column
 from ndcore.sets.beta import TIE
 
 
@@ -21,8 +21,9 @@ class Lambda(Rule):
     def say(self, value: float) -> str:
         return f"λ = {value:.4g}"
 
-    def searched(self, proba: Floats, y: Ints) -> Floats:
-        """As in the paper: six even steps from the accuracy to 0.99."""
+    @staticmethod
+    def papers_steps(proba: Floats, y: Ints) -> Floats:
+        """The values that the paper searches: six even steps from the accuracy to 0.99."""
         return np.linspace(np.mean(proba.argmax(axis=1) == y), 0.99, 6)
 
 
@@ -38,10 +39,7 @@ class APS(Lambda):
     def say(self, value: float) -> str:
         return f"a total probability of {min(value, 1):.4g}"
 
-    def searched(self, proba: Floats, y: Ints) -> Floats:
-        return self.values(proba)
-
-    def covering(self, proba: Floats, y: Ints) -> Floats:
+    def covering(self, proba: Floats, y: Ints, floors: Floors = None) -> Floats:
         """The running sum up to and including the true class, which passes its entry point even if p is 0."""
         table, true = check_proba(proba), (np.arange(len(y)), y)
-        return np.maximum(self.entries(table)[true] - TIE, 0) + np.maximum(table[true], 2 * TIE)
+        return np.maximum(self.ladder(table).entry_of(y) - TIE, 0) + np.maximum(table[true], 2 * TIE)

@@ -17,7 +17,7 @@ from ndcore.posteriors.training import aligned_proba
 from ndcore.scoring.scores import brier_rows, score_sets
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.fbeta import predict_sets
-from ndcore.sets.rules import RULES
+from ndcore.sets.running_sum import Lambda
 from ndcore.study.credal import fold_credal_sets
 from ndcore.study.results import BETAS, CURVES, SCORES
 
@@ -48,8 +48,8 @@ def score_fold(X: pd.DataFrame, codes: Ints, held: Ints, name: str, seed: int) -
     if name in _SEARCHED:
         fixed = clone(model).set_params(C=model.C_)
         inner = cross_val_posteriors(fixed, *training, SEARCH_FOLDS, SEARCH_REPEATS, seed=seed, n_jobs=1)
-        rule = RULES["lambda"]
-        sets["lambda"] = rule.sets(proba, value_for_score(inner.proba, inner.y, "f1", rule))
+        rule, steps = Lambda(), Lambda.papers_steps(inner.proba, inner.y)
+        sets["lambda"] = rule.sets(proba, value_for_score(inner.proba, inner.y, "f1", rule, steps))
 
     brier, curves = float(brier_rows(proba, truth).mean()), sweep(proba, truth, BETAS)
     scores = {key: score_sets(chosen, truth) | {"brier": brier} for key, chosen in sets.items()}

@@ -11,17 +11,19 @@ from ndcore.choosing.search import value_for_score
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import tally
+from ndcore.sets.base import Rule
 from ndcore.sets.rules import RULES, find_rule, rule_sets
+from ndcore.sets.running_sum import Lambda
 
 CREDAL_TITLE = "Naive credal classifier"
 
 
-def rule_curve(post: Posteriors, rule: str, points: int = 80) -> pd.DataFrame:
+def rule_curve(post: Posteriors, rule: str | Rule, points: int = 80) -> pd.DataFrame:
     """Every score of ``rule``, from its smallest sets to its largest, in order of rising ``size``.
 
     No value is chosen here, so nothing is tuned. The single answer's curve is one point.
     """
-    chosen = find_rule(rule)
+    chosen = rule if isinstance(rule, Rule) else find_rule(rule)
     values = chosen.values(post.proba, points)
     counts = tally(post.proba, post.y, chosen, np.append(values, np.inf) if len(values) > 1 else values)
     return pd.DataFrame(counts.scores()).drop_duplicates("size", ignore_index=True)
@@ -41,7 +43,9 @@ def held_out_sets(
             values[own] = conformal_value(covering[others], recall)
     else:
         for others, own in post.other_folds():
-            values[own] = value_for_score(post.proba[others], post.y[others], chosen.tuned_for, chosen)
+            rows = post.proba[others], post.y[others]
+            steps = chosen.papers_steps(*rows) if isinstance(chosen, Lambda) else None
+            values[own] = value_for_score(*rows, chosen.tuned_for, chosen, steps)
         setting = f"{chosen.say(float(np.median(values)))}, tuned for {chosen.tuned_for.upper()}"
     return rule_sets(post.proba, rule, values), setting
 

@@ -1,9 +1,9 @@
 """Text that may hold users' words. Streamlit's labels and alerts read Markdown, so those never get any."""
 
 import html
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -43,14 +43,33 @@ def table(frame: pd.DataFrame, scrolls: bool = False) -> None:
     )
 
 
-def data_frame(frame: pd.DataFrame, height: int, widths: Mapping[str, int] | None = None) -> None:
-    """Show a long table, which can be sorted. ``widths`` are in pixels."""
+def data_frame(
+    frame: pd.DataFrame,
+    height: int,
+    widths: Mapping[str, int] | None = None,
+    key: str | None = None,
+    on_pick: Callable[[int], None] | None = None,
+) -> int | None:
+    """Show a long table, which can be sorted. ``widths`` are in pixels.
+
+    With a ``key``, a click picks a row. Its position is then given back, and told to ``on_pick``.
+    """
     mixed = [name for name, dtype in frame.dtypes.items() if dtype == "object"]
     shown = frame.astype(dict.fromkeys(mixed, "str"))
     config = {name: st.column_config.Column(width=width) for name, width in (widths or {}).items()}
-    st.dataframe(
-        shown, hide_index=True, height=min(38 + 35 * len(frame), height), placeholder="", column_config=config
-    )
+
+    def picked() -> int | None:
+        cells = st.session_state[key].selection.cells if key else []
+        return cells[0][0] if cells and cells[0][0] < len(frame) else None
+
+    def tell() -> None:
+        if on_pick and (row := picked()) is not None:
+            on_pick(row)
+
+    picking: dict[str, Any] = {"key": key, "on_select": tell, "selection_mode": "single-cell"} if key else {}
+    height = min(38 + 35 * len(frame), height)
+    st.dataframe(shown, hide_index=True, height=height, placeholder="", column_config=config, **picking)
+    return picked()
 
 
 def _cell(value: object) -> str:

@@ -12,6 +12,7 @@ from ndcore.export.report import write_report
 from ndcore.export.script import write_script
 from ndcore.posteriors.reading import sample_probabilities
 from ndcore.sets.base import Rule
+from ndcore.sets.randomised import Randomised
 from ndcore.sets.rules import RULES
 from ndcore.study.rules import rule_curve, rule_table
 
@@ -203,7 +204,7 @@ def test_every_rule_meets_every_need_that_has_no_costs(rule):
     assert work.sets[work.post.y == 2, 2].mean() >= 0.9
     assert work.revised(need=nd.SizeNeed(1.4)).scores["size"] <= 1.4
     assert (work.revised(need=nd.ShareNeed(0.2)).sets.sum(axis=1) > 1).mean() <= 0.2
-    if rule != "lambda":  # The paper's six steps of λ leave the single answer out.
+    if not isinstance(RULES[rule], Randomised):  # No value of these gives the single answer.
         assert work.revised(need=nd.ScoreNeed()).scores["f1"] >= work.post.accuracy
 
 

@@ -146,15 +146,16 @@ def test_a_foreign_model_is_refused_and_a_failed_save_leaves_the_old_file(tmp_pa
     assert nd.load(path).decision.beta == 2 and list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("name", [*LEARNERS, "without-data", "probabilities"])
-def test_files_of_format_1_keep_their_answers(name, monkeypatch):
+@pytest.mark.parametrize("name", sorted(file.stem for file in SAVED.glob("*.ndcore")))
+def test_files_of_every_format_keep_their_answers(name, monkeypatch):
     """These files are never written again. A later format adds files of its own."""
     forbid_training(monkeypatch)
-    work, expected = nd.load(SAVED / f"1-{name}.ndcore"), pd.read_csv(SAVED / f"1-{name}.csv")
-    answers = work.predict(SAVED / ("new-probabilities.csv" if name == "probabilities" else "new.csv"))
-    assert answers["answer"].tolist() == expected["answer"].tolist()
+    work, expected = nd.load(SAVED / f"{name}.ndcore"), pd.read_csv(SAVED / f"{name}.csv")
+    answers = work.predict(SAVED / ("new-probabilities.csv" if name == "1-probabilities" else "new.csv"))
+    assert answers["answer"].tolist() == expected["answer"].fillna("").tolist()
     np.testing.assert_allclose(answers.filter(like="p("), expected.filter(like="p("), atol=2e-6)
-    assert work.note == "Kept for the tests." and (name == "without-data" or work.check().rows > 0)
+    if name[2:] in (*LEARNERS, "without-data", "probabilities"):
+        assert work.note == "Kept for the tests." and (name == "1-without-data" or work.check().rows > 0)
 
 
 def repacked(raw, change):
@@ -177,7 +178,7 @@ def test_newer_oversized_and_foreign_files_are_refused():
     raw = (SAVED / "1-logistic.ndcore").read_bytes()
     np.save(pickled := io.BytesIO(), np.array([{}], dtype=object))
     for file, message in [
-        (edited(raw, b'"format": 1', b'"format": 2'), "newer ndcore.*Upgrade"),
+        (edited(raw, b'"format": 1', b'"format": 3'), "newer ndcore.*Upgrade"),
         (edited(raw, b'"softmax"', b'"transformer"'), "'transformer'.*newer"),
         (
             repacked(raw, lambda parts: parts.update({n: pickled.getvalue() for n in parts if "npy" in n})),
@@ -263,10 +264,10 @@ def damage(raw, rng):
     )
 
 
-@pytest.mark.parametrize("name", [*LEARNERS, "without-data", "probabilities"])
+@pytest.mark.parametrize("name", sorted(file.stem for file in SAVED.glob("*.ndcore")))
 def test_a_damaged_file_is_refused_or_still_answers(name):
-    raw, rng, refused = (SAVED / f"1-{name}.ndcore").read_bytes(), np.random.default_rng(0), 0
-    new = (SAVED / ("new-probabilities.csv" if name == "probabilities" else "new.csv")).read_bytes()
+    raw, rng, refused = (SAVED / f"{name}.ndcore").read_bytes(), np.random.default_rng(0), 0
+    new = (SAVED / ("new-probabilities.csv" if name == "1-probabilities" else "new.csv")).read_bytes()
     for _ in range(FUZZ):
         try:
             work = nd.load(damage(raw, rng))

@@ -11,13 +11,21 @@ def test_learners_and_rules_side_by_side(visitor):
     visitor.sees("Brier change")
     visitor.press("Rules", role="tab")
     assert visitor.chart("rules").locator(".legendtext").all_text_contents() == [
+        "In use",
         "Fβ",
         "Single answer",
         "Conformal LAC",
+        "RAPS",
     ]
-    for rule in ("Top r", "λ threshold", "Chow's reject rule", "Conformal APS", "Naive credal classifier"):
+    for rule in (
+        "Top r",
+        "λ threshold",
+        "Chow's reject rule",
+        "Conformal APS",
+        "Naive credal classifier (another model)",
+    ):
         visitor.tap(rule)
-    expect(visitor.chart("rules").locator(".legendtext")).to_have_count(8)
+    expect(visitor.chart("rules").locator(".legendtext")).to_have_count(10)
     size = visitor.drawn("rules", "data[0].x[0]")
     with visitor.dragging(3):
         assert visitor.drawn("rules", "data[0].x[0]") > size

@@ -87,7 +87,7 @@ def test_protected_classes_get_floors_and_the_rest_do_not():
         (
             table([[0.6, 0.4]] * 100, [0] * 95 + [1] * 5),
             nd.RecallNeed(0.95, protect=("B",)),
-            "19 rows.*“B” has 5",
+            "“B” has 5 of the 19 rows.*14 more",
         ),
         (table([[0.6, 0.4]] * 100, [0, 1] * 50), nd.RecallNeed(1), "100%"),
     ],

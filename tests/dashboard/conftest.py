@@ -82,6 +82,7 @@ class Tab:
 
     def shown(self, name):
         """A live chart's sentence and figures, at the stop where its slider stands."""
+        assert name in self.charts, self.text[-400:]
         chart = self.charts[name]
         scene = chart["scene"]
         stop = scene["slider"]["values"].index(chart["value"]) if scene["slider"] else 0

@@ -15,6 +15,7 @@ from ndcore.scoring.percent import percent
 
 DATA = ("vehicle", "vowel", "wine_quality", "car", "breast_cancer", "glass", "clinic file", "model file")
 NEEDS = ("beta", "floors", "recall", "protect", "guarantee", "size", "share", "cost", "score")
+FURTHER = ("targets", "misses", "raps", "lac", "saps")
 
 
 def clinic_file():
@@ -42,7 +43,12 @@ class Case:
         self.asked, self.link, self.flags, self.upload = {}, {}, [], {}
         self._load(DATA[seed % len(DATA)], folder)
         self._shape()
-        self._need(NEEDS[seed % len(NEEDS)], nd.analyse(self.data, **self.asked).names)
+        if seed >= 72 and self.sometimes():
+            self.add({"max_size": 2}, {"max_size": 2}, "--max-size", 2)
+        self._need(
+            FURTHER[seed % len(FURTHER)] if seed >= 72 else NEEDS[seed % len(NEEDS)],
+            nd.analyse(self.data, **self.asked).names,
+        )
         self.work = nd.analyse(self.data, **self.asked)
 
     def add(self, asked, link, *flags):
@@ -86,11 +92,28 @@ class Case:
         def follow(need, link, *flags):
             self.add({"need": need}, {"follow": 1, **link}, *flags)
 
+        if kind in FURTHER[1:] and self.asked.pop("ordinal", None):
+            del self.link["intervals"], self.flags[self.flags.index("--intervals")]
+        if kind in FURTHER[2:]:
+            self.add({"rule": kind}, {"rule": kind}, "--rule", kind)
         if kind == "floors" and "ordinal" not in self.asked:
             floors = ",".join("3" if column == 1 else "0" for column in range(len(names)))
             self.add({"floors": {names[1]: 3}}, {"floors": floors}, "--floors", f"{names[1]}=3")
         if kind in ("beta", "floors"):
             self.add({"beta": 1.37}, {"beta": 1.37}, "--beta", 1.37)
+        elif kind == "targets":
+            need, link = (
+                nd.RecallNeed(0.9, classes={names[1]: 0.97}),
+                {"recall": 90, "protect": 1, "targets": 97},
+            )
+            follow(need, link, "--recall", 0.9, "--targets", f"{names[1]}=0.97")
+        elif kind == "misses" and len(names) > 2:
+            costs, link = (
+                dict.fromkeys(names, 200) | {names[1]: 900},
+                {"need": "cost", "priced": 1, "misses": 900},
+            )
+            flag = ",".join(f"{name}={cost}" for name, cost in costs.items())
+            follow(nd.MissCostNeed(costs, 30), link, "--miss-costs", flag, "--extra", 30)
         elif kind == "size":
             follow(nd.SizeNeed(1.3), {"need": "budget", "classes": 1.3}, "--size", 1.3)
         elif kind == "share":
@@ -120,7 +143,7 @@ def as_shown(scores):
     }
 
 
-@pytest.mark.parametrize("seed", range(72))
+@pytest.mark.parametrize("seed", range(92))
 def test_every_interface_gives_the_same_decision_and_numbers(seed, tab, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     case = Case(seed, tmp_path)
@@ -133,10 +156,12 @@ def test_every_interface_gives_the_same_decision_and_numbers(seed, tab, tmp_path
     assert tab.shown("explore").items() >= figures.items()
     assert float(tab.charts["explore"]["value"]) == decision.beta
     assert tab.go("compare", **{"compare-tab": "Rules"}).shown("rules").items() >= figures.items()
-    if len(work.names) == 2:
+    if len(work.names) == 2 and decision.has_edges:
         assert tab.go("bands").shown("bands").items() >= figures.items()
     assert f"Answers use {decision}." in tab.go("predict").text
-    assert f"“{answers['answer'].iloc[0]}”" in tab.shown("typed")["sentence"]
+    assert (f"“{answers['answer'].iloc[0]}”" if answers["size"].iloc[0] else "is empty") in tab.shown(
+        "typed"
+    )["sentence"]
     assert tab.go("choose", **{"choose-tab": "Save and download"}).shown("choice").items() >= figures.items()
 
     # What they hand out
@@ -163,3 +188,8 @@ def test_every_interface_gives_the_same_decision_and_numbers(seed, tab, tmp_path
     printed = pd.read_csv(io.StringIO(capsys.readouterr().out))
     np.testing.assert_array_equal(printed.filter(like="in("), answers.filter(like="in("))
     np.testing.assert_allclose(printed.filter(like="p("), answers.filter(like="p("), atol=2e-6)
+
+    # The saved file
+    saved = nd.load(tab.files["Save the analysis"]())
+    assert (saved.decision, saved.specification.need) == (decision, work.specification.need)
+    assert tab.open("/", upload=tab.files["Save the analysis"]()).shown("explore").items() >= figures.items()

@@ -35,7 +35,7 @@ def test_choose_keeps_a_beta_that_was_set_and_offers_the_need(tab, link):
 
 def test_moving_the_slider_ends_the_need_and_its_guarantee_but_keeps_the_floors(tab):
     tab.open("/choose?protect=1&guarantee=1")
-    assert "is a promise for opel" in tab.text
+    assert "95% recall for opel is a promise" in tab.text
     tab.move_slider(2)
     assert tab.query.keys() == {"dataset", "beta", "floors", "protect", "guarantee"}
     assert "Answers use β = 2" in tab.go("predict").text

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
 import ndcore as nd
+from ndcore.analysis.explaining.explanation import Explanation
 from ndcore.analysis.pairs import choose_pair
 from ndcore.data.views import closest_classes
 from ndcore.plots.chart import to_json
@@ -13,7 +15,8 @@ from ndcore.posteriors.two_classes import fit_sigmoid, two_class_posteriors
 from ndcore.scenes.bands import band_scene
 from ndcore.scenes.choose import choice_scene
 from ndcore.scenes.explore import explore_scene, introductions
-from ndcore.scenes.one_row import entry_table, row_scene
+from ndcore.scenes.one_row import entry_table, loss_chart
+from ndcore.scenes.why import why_scene
 from ndcore.scoring.together import answered_together
 from ndcore.sets.naming import distinct_sets, say_sets
 
@@ -59,7 +62,10 @@ def test_charts_stay_small_and_valid_with_any_number_of_classes(k):
     charts = [
         *explore_scene(post, decision).charts,
         *choice_scene(post, decision, nd.choose(post, nd.CostNeed())).charts,
-        *row_scene(post.proba[0], post.names, decision, live=True).charts,
+        loss_chart(post.proba[0], decision),
+        *why_scene(
+            Explanation(pd.Series(), pd.Series(post.proba[0], post.names), decision), live=True
+        ).charts,
         answer_matrix(together, post.names),
     ]
     assert_drawable(charts)
@@ -87,7 +93,7 @@ def test_the_steps_of_the_worked_row():
 
 def test_a_floor_does_not_put_its_class_before_the_likeliest():
     p, decision = np.array([0.1, 0.271, 0.604, 0.025]), nd.Decision(0.5, (0, 3, 0, 0))
-    losses = row_scene(p, list("ABCD"), decision).charts[1].at(0)["data"][0]["y"]
+    losses = loss_chart(p, decision).at(0)["data"][0]["y"]
     assert losses[:2] == pytest.approx([0.396, 1 - 0.875 * 1.25 / 2.25], abs=1e-5)
     assert entry_table(p, list("ABCD"), decision)["Joins the set"][1] == "always in, through its floor"
 

@@ -26,6 +26,7 @@ def shortest_run(row, total):
 
 PLAIN = {
     "fbeta": ([0.0, 1.0, 3.0], None),
+    **dict.fromkeys(("aps_random", "raps", "saps"), ([0.0, 0.7, 1.05], None)),
     "deterministic": ([0.0], lambda row, _: by_rank(row)[:1]),
     "top": ([1, 2, 4, 9], lambda row, r: by_rank(row)[:r]),
     "lambda": ([0.0, 0.5, 0.8, 1.0], shortest_run),
@@ -42,7 +43,7 @@ def tenths():
     return rng.multinomial(10, rng.dirichlet(np.full(4, 0.7), 300)) / 10, rng.integers(0, 4, 300)
 
 
-@pytest.mark.parametrize("rule", [rule for rule in RULES if rule != "fbeta"])
+@pytest.mark.parametrize("rule", [rule for rule in RULES if PLAIN[rule][1]])
 def test_sets_follow_the_definition(rule, tenths):
     values, plain = PLAIN[rule]
     for value in values:
@@ -105,7 +106,7 @@ def test_too_few_calibration_rows_give_every_class():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([[0.5, 0.5]], "raps"), "Choose from: fbeta"),
+        (([[0.5, 0.5]], "best"), "Choose from: fbeta"),
         (([[0.5, 0.2]], "top", 1), "Row 0"),
         (([[0.5, 0.5]], "top", [1, 2]), "one for each of the 1 rows"),
     ],

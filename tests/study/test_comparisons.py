@@ -71,7 +71,9 @@ def test_a_folds_own_labels_never_shape_its_sets_or_its_recalibration():
 def test_lambda_is_the_best_of_six_steps_from_the_accuracy():
     # Accuracy is 0.4, so the steps are 0.4, 0.518, … Two classes score 0.667 against 0.4, and need λ > 0.6.
     proba, y = np.tile([0.6, 0.3, 0.1], (10, 1)), np.repeat([0, 1], [4, 6])
-    assert value_for_score(proba, y, "f1", RULES["lambda"]) == pytest.approx(0.636)
+    assert value_for_score(
+        proba, y, "f1", RULES["lambda"], RULES["lambda"].papers_steps(proba, y)
+    ) == pytest.approx(0.636)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -80,7 +82,11 @@ def test_a_curve_runs_from_the_smallest_sets_to_every_class(rule):
     curve = rule_curve(post, rule)
     assert curve["size"].is_monotonic_increasing
     assert curve["recall"].is_monotonic_increasing
-    first = [0, 0] if rule == "lac" else [1, np.mean(post.proba.argmax(axis=1) == post.y)]
+    first = (
+        [0, 0]
+        if rule in ("lac", "aps_random", "raps", "saps")
+        else [1, np.mean(post.proba.argmax(axis=1) == post.y)]
+    )
     assert curve[["size", "recall"]].iloc[0].tolist() == first
     assert curve[["size", "recall"]].iloc[-1].tolist() == (first if rule == "deterministic" else [4, 1])
     assert len(curve) == {"deterministic": 1, "top": 4}.get(rule) or curve["size"].diff().max() < 0.15

@@ -86,7 +86,7 @@ def read_batch(
     dates = {}
     for column in [column for column in free if column.kind == "date"][:10]:
         try:
-            dates[column.name] = _days(column)
+            dates[column.name] = days_of(column)
         except ValueError as error:
             notes.append(str(error))
     if dates:
@@ -151,7 +151,7 @@ def _id_column(table: Table, free: list[Column], report: Report | None) -> Colum
     return None
 
 
-def _days(column: Column) -> pd.Series:
+def days_of(column: Column) -> pd.Series:
     """Dates as 2026-03-01. Day and month are in the one order that every cell allows."""
     if not np.isnan(column.numbers).all() and not len(column.numerals.bad):
         return pd.Series(pd.to_datetime(column.numbers, unit="D", origin="1899-12-30")).dt.strftime(

@@ -151,9 +151,13 @@ def _same(one: Batch, other: Batch) -> bool:
 def _targets(work: Analysis) -> tuple[dict[str, float], float]:
     """The target of each protected class, and that of all cases: the wanted recall, or the least expected."""
     need, post = work.specification.need, work.post
-    if isinstance(need, RecallNeed) and not need.protect:
-        return {}, need.recall
-    protected = dict.fromkeys(map(str, need.protect), need.recall) if isinstance(need, RecallNeed) else {}
+    # A target that a limit on the size kept out of reach was never claimed.
+    claimed = (
+        need if isinstance(need, RecallNeed) and not (work.decision.rule.max_size and work.obstacle) else None
+    )
+    if claimed and claimed.overall:
+        return claimed.targets, claimed.overall
+    protected = claimed.targets if claimed else {}
     # A class with a floor above β is protected too, and keeps its place when a need gives way to the slider.
     for c in work.decision.raised:
         if cases := int(np.sum(post.y == c)) // post.repeats:

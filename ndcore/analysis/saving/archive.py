@@ -15,7 +15,7 @@ from ndcore.data.reading.limits import MAX_UNPACKED_BYTES
 
 T = TypeVar("T")
 INDEX = "analysis.json"
-FORMAT = 1
+FORMAT = 2
 MAX_INDEX_BYTES = 2**26
 _MOST_MEMBERS = 60_000
 _TOO_LARGE = "Unpacked, the saved analysis takes more than the limit of 1 GB."

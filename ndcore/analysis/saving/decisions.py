@@ -1,6 +1,7 @@
 """The specification, the decision and the choice as tagged entries."""
 
-from dataclasses import asdict, fields
+import math
+from dataclasses import asdict, fields, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -8,13 +9,16 @@ import numpy as np
 from ndcore.analysis.saving.archive import Entry, Writer, plain_number
 from ndcore.analysis.specification import Specification
 from ndcore.choosing.choice import Choice
-from ndcore.choosing.needs import CostNeed, Need, RecallNeed, ScoreNeed, ShareNeed, SizeNeed, TwoCostNeed
+from ndcore.choosing.cost_needs import CostNeed, MissCostNeed, TwoCostNeed
+from ndcore.choosing.needs import Need, RecallNeed, ScoreNeed, ShareNeed, SizeNeed
 from ndcore.choosing.search import SEARCHED
 from ndcore.choosing.uncertainty import Estimate
+from ndcore.data.splitters import SavedSplitter, is_splitter
 from ndcore.learners.registry import LEARNERS, make_learner, name_of
 from ndcore.posteriors.table import HeldOut
 from ndcore.scoring.scores import score_sets
-from ndcore.sets.band import Band
+from ndcore.sets.base import Rule
+from ndcore.sets.costs import Costs
 from ndcore.sets.decision import Decision
 from ndcore.sets.intervals import Intervals
 from ndcore.sets.rules import RULES
@@ -25,6 +29,7 @@ _NEEDS: dict[str, Any] = {
     "share": ShareNeed,
     "costs": CostNeed,
     "two costs": TwoCostNeed,
+    "miss costs": MissCostNeed,
     "score": ScoreNeed,
 }
 
@@ -37,6 +42,8 @@ def _write_need(need: Need) -> dict[str, Any]:
     for name, value in vars(need).items():
         if name in ("positive", "score"):
             written[name] = str(value)
+        elif name in ("classes", "costs"):
+            written[name] = [{"class": label, "value": number} for label, number in value]
         else:
             written[name] = value if name == "protect" or value is None else plain_number(value)
     return written
@@ -47,6 +54,9 @@ def _read_need(entry: Entry) -> Need:
     for name in (field.name for field in fields(kind)):
         if name == "protect":
             values[name] = entry.listed(name, str)
+        elif name in ("classes", "costs"):
+            pairs = entry.entries(name) if entry.has(name) else []  # Format 1 has no targets by class.
+            values[name] = {pair.text("class"): pair.number("value", 0) for pair in pairs}
         elif name == "score":
             values[name] = entry.one_of(name, SEARCHED)
         elif name == "positive":
@@ -56,7 +66,7 @@ def _read_need(entry: Entry) -> Need:
     return kind(**values)
 
 
-def write_specification(spec: Specification) -> dict[str, Any]:
+def write_specification(spec: Specification, splits: int) -> dict[str, Any]:
     settings = None if isinstance(spec.learner, str) else spec.learner.get_params()
     settings = settings and {k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()}
     return {
@@ -67,16 +77,24 @@ def write_specification(spec: Specification) -> dict[str, Any]:
         "merge": [{"classes": names} for names in spec.merge],
         "sample": int(spec.sample) if spec.sample else None,
         **{name: bool(getattr(spec, name)) for name in ("ordinal", "guarantee", "grouped")},
-        **{name: int(getattr(spec, name)) for name in ("folds", "repeats", "seed")},
+        **{name: int(getattr(spec, name)) for name in ("repeats", "seed")},
+        "folds": max(splits, 2) if is_splitter(spec.folds) else int(spec.folds),
+        "splitter": repr(spec.folds)[:300] if is_splitter(spec.folds) else None,
+        "max_size": spec.max_size and int(spec.max_size),
         "rule": spec.rule,
         "held_out": spec.held_out,
     }
+
+
+def _max_size(entry: Entry) -> int | None:
+    return entry.whole("max_size", 1, 2**31) if entry.has("max_size") else None
 
 
 def read_specification(entry: Entry) -> Specification:
     learner = entry.entry("learner")
     name = learner.kind({name: name for name in LEARNERS})
     settings = learner.mapping("settings", str, int, float, type(None)) if learner.has("settings") else None
+    folds = entry.whole("folds", 2)
     return Specification(
         learner=name if settings is None else make_learner(name, **settings),
         need=_read_need(entry.entry("need")) if entry.has("need") else None,
@@ -85,7 +103,8 @@ def read_specification(entry: Entry) -> Specification:
         ordinal=entry.flag("ordinal"),
         rule=entry.text("rule"),
         guarantee=entry.flag("guarantee"),
-        folds=entry.whole("folds", 2),
+        folds=SavedSplitter(entry.text("splitter"), folds) if entry.has("splitter") else folds,
+        max_size=_max_size(entry),
         repeats=entry.whole("repeats", 1),
         seed=entry.whole("seed"),
         grouped=entry.flag("grouped"),
@@ -103,14 +122,27 @@ def write_decision(decision: Decision) -> dict[str, Any]:
     }
 
 
+def _read_rule(entry: Entry, k: int) -> Rule:
+    rule = entry.kind({**RULES, Intervals.name: Intervals(), Costs.name: Costs(()), "band": None})
+    if rule is None:  # Format 1 held the costs of two classes as the edges of their band.
+        low = entry.number("low", 0, 1)
+        rule = Costs.of_band(low, entry.number("high", low, 1))
+    elif isinstance(rule, Costs):
+        rule = Costs(tuple(map(float, entry.listed("thresholds", float, int))))
+    else:
+        kinds = {name: type(usual) for name, usual in vars(rule).items() if name != "max_size"}
+        read: dict[type, Any] = {int: entry.whole, float: lambda name: entry.number(name, 0, 1e6)}
+        rule = replace(rule, **{name: read[kind](name) for name, kind in kinds.items()})
+    if isinstance(rule, Costs):
+        entry.require(len(rule.thresholds) == k and all(0 <= t < math.inf for t in rule.thresholds), "rule")
+    return replace(rule, max_size=_max_size(entry))
+
+
 def read_decision(entry: Entry, names: list[str]) -> Decision:
-    rule, value = entry.entry("rule"), entry.number("value")
     floors = [floor.number("beta", 0) for floor in entry.entries("floors")] if entry.has("floors") else None
     entry.require(floors is None or len(floors) == len(names), "floors")
-    if found := rule.kind({**RULES, Intervals.name: Intervals(), Band.name: None}):
-        return Decision(floors=floors, rule=found, value=value, classes=names)
-    entry.require(len(names) == 2, "rule")
-    return Decision(value, band=(rule.number("low", 0, 1), rule.number("high", 0, 1)), classes=names)
+    rule = _read_rule(entry.entry("rule"), len(names))
+    return Decision(floors=floors, rule=rule, value=entry.number("value"), classes=names)
 
 
 def write_choice(choice: Choice, writer: Writer) -> dict[str, Any]:

@@ -47,7 +47,7 @@ _UNREADABLE = (
 
 def to_bytes(work: Analysis, note: str, checked: Sequence[Batch]) -> bytes:
     writer, origin = Writer(), work.origin
-    specification = decisions.write_specification(work.specification)
+    specification = decisions.write_specification(work.specification, work.post.folds)
     return writer.archive(
         {
             "ndcore": ndcore.__version__,
@@ -172,7 +172,7 @@ def _read_analysis(index: Entry, name: str) -> Analysis:
     choice = (
         decisions.read_choice(index.entry("choice"), spec.need, decision, len(names)) if spec.need else None
     )
-    named = [*getattr(spec.need, "protect", ()), *dict(spec.floors), getattr(spec.need, "positive", names[0])]
+    named = [*(spec.need.named if spec.need else ()), *dict(spec.floors)]
     index.require(set(named) <= set(names), "specification")
     facts = {
         **index.mapping("facts", str),

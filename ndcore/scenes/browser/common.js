@@ -1,7 +1,7 @@
 // The live chart. Python describes what every slider stop shows; these files only look values up and draw.
 
 // What outlives a redraw and a change of page: each slider's value, the zooms and the dragged case.
-const app = (window.ndcore ??= { sliders: {}, zooms: new Map() });
+const app = (window.ndcore ??= { sliders: {}, zooms: new Map(), views: new Set() });
 
 function loadPlotly(url) {
   // Streamlit's own copy of Plotly is not reachable from a component.

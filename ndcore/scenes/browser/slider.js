@@ -26,12 +26,12 @@ class Slider {
 
     // A finger that lands on the slider and then scrolls the page has not moved it.
     this.range.onpointerdown = () => ((this.scrolling = false), (this.before = this.state.value));
-    this.range.onpointercancel = () => ((this.scrolling = true), (this.state.value = this.before), view.show());
+    this.range.onpointercancel = () => ((this.scrolling = true), (this.state.value = this.before), this.showAll());
     this.range.oninput = () => {
       if (this.scrolling) return view.show();
       const { values, notches } = view.scene.slider;
       this.state.value = values[notches[Math.round((this.range.value - min) / step)]];
-      view.showSoon();
+      this.showAll();
     };
     // A held key reports once, when it comes up.
     this.range.onkeydown = () => ((this.scrolling = false), (this.keying = true));
@@ -44,7 +44,7 @@ class Slider {
       if (!this.typed.reportValidity()) return;
       this.state.value = String(value);
       this.stop = null;
-      view.show();
+      this.showAll();
       this.report();
     };
   }
@@ -56,6 +56,10 @@ class Slider {
   // `order` names the last value that Python imposed, so that a late reply never moves the slider back.
   impose({ value, order }) {
     if (order && order !== this.state.order) Object.assign(this.state, { order, value, reported: value });
+  }
+
+  showAll() {
+    app.views.forEach((view) => view.slider?.setting === this.setting && view.root.isConnected && view.showSoon());
   }
 
   report() {

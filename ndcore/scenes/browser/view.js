@@ -13,6 +13,7 @@ class View {
     this.row = make("div", { className: "nd-charts" });
     this.root = make("div", { className: "nd-live" }, this.side, this.row);
     parent.append(this.root);
+    app.views.add(this);
     // Nothing tells a component that the theme has changed, or that it has moved on the page.
     this.timer = setInterval(() => (this.restyle() | this.fit()) && this.plots.forEach((plot) => plot.drawn && plot.draw()), 250);
   }
@@ -150,6 +151,7 @@ class View {
 
   remove() {
     clearInterval(this.timer);
+    app.views.delete(this);
     this.plots.forEach((plot) => plot.remove());
   }
 }

@@ -39,28 +39,34 @@ class _Typed:
     case: dict[Hashable, Any] = field(default_factory=dict)
 
 
-def _start_from(rows: Rows, line: int | None = None) -> None:
-    desk().typed = _Typed(rows.key, int(rows.lines[0]) if line is None else line)
+def start_from(rows: Rows, line: int | None = None) -> None:
+    """Start from this line, which is then the chosen row on the other pages too."""
+    if line is not None:
+        desk().rows[rows.key] = line, desk().rows.get(rows.key, (line, 1))[1]
+    desk().typed = _Typed(rows.key, int(rows.lines[0]) if line is None else min(line, int(rows.lines[-1])))
 
 
 def starting_row(offered: Mapping[str, Rows]) -> tuple[str, pd.DataFrame]:
     """Which of the ``offered`` rows the visitor starts from, and the one row."""
     keys = {rows.key: name for name, rows in offered.items()}
     if (before := desk().typed) is None or before.key not in keys:
-        _start_from(rows := next(iter(offered.values())))
+        rows = next(iter(offered.values()))
+        start_from(rows, desk().rows.get(rows.key, (None,))[0])
         # A case that the visitor has worked on outlives its starting row, as far as its columns do.
         for name, value in before.case.items() if before and before.changes else ():
             if name in rows.X and (
                 value is None or isinstance(value, float) == (rows.X[name].dtype.kind in "fiub")
             ):
                 desk().typed.changes[name] = value
+    elif not before.changes and desk().rows.get(before.key, (before.line,))[0] != before.line:
+        start_from(offered[keys[before.key]], desk().rows[before.key][0])
     typed: _Typed = desk().typed
     name, rows = keys[typed.key], offered[keys[typed.key]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(offered) > 1:
-            shown = showing("typed-from", name, lambda chosen: _start_from(offered[chosen]))
+            shown = showing("typed-from", name, lambda chosen: start_from(offered[chosen]))
             st.selectbox("Start from a row of", list(offered), width=220, **shown)
-        shown = showing(f"typed-line-{hash(rows.key)}", typed.line, partial(_start_from, rows))
+        shown = showing(f"typed-line-{hash(rows.key)}", typed.line, partial(start_from, rows))
         st.number_input(rows.word, int(rows.lines[0]), int(rows.lines[-1]), width=220, **shown)
         st.button("Undo my changes", on_click=typed.changes.clear, disabled=not typed.changes)
     row = int(np.searchsorted(rows.lines, typed.line))

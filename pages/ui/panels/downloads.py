@@ -1,12 +1,14 @@
 """What a visitor takes away. Each file is made only when its button is pressed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from ndcore.analysis.answers import held_out_width
+from ndcore.analysis.checking.check import Check
 from ndcore.data.reading.errors import counted
 from ndcore.export.report import write_report
 from ndcore.export.script import write_script
@@ -14,7 +16,9 @@ from ndcore.export.tables import fits_excel, to_csv, to_excel
 from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
 from pages.ui.panels.saving import editing_note, saved_file, say_what_remains
+from pages.ui.panels.subgroups import chosen_column
 from pages.ui.state.analysis import PageAnalysis
+from pages.ui.state.desk import desk
 from pages.ui.state.later import check_of
 from pages.ui.text import section
 
@@ -32,6 +36,28 @@ def table_buttons(
     )
 
 
+def _report(work: PageAnalysis, check: Check | None) -> Callable[[], str]:
+    """What writes the report, with the columns that the visitor has looked at."""
+    by, elsewhere = (chosen_column(work, setting) for setting in ("by", "elsewhere"))
+    work.weak_spots()
+    try:
+        _ = by is None or work.by(by), elsewhere is None or work.elsewhere(elsewhere)
+    except ValueError:  # The tab that asked for them says why.
+        by = elsewhere = None
+    key, why = desk().last_case or (None, None)
+    included = key == work.post_key and st.checkbox(
+        "Put the case that I last opened, with its measurements, in the report"
+    )
+    return partial(
+        write_report,
+        work,
+        check,
+        by,
+        elsewhere,
+        replace(why, decision=work.decision) if why and included else None,
+    )
+
+
 def downloads(work: PageAnalysis) -> None:
     # A file is made outside the page, where nothing can be waited for, so the slow parts are fetched here.
     post, decision, choice = work.post, work.decision, work.choice
@@ -42,10 +68,11 @@ def downloads(work: PageAnalysis) -> None:
         st.caption(
             f"The saved file and the report include the check of {counted(len(check.batches), 'file')}."
         )
+    report = _report(work, check)
     with st.container(horizontal=True):
         with section():
             _button("Save the analysis", *saved_file(work, check, with_data=True), type="primary")
-        _button("Report (HTML)", lambda: write_report(work, check), "ndcore-report.html", "text/html")
+        _button("Report (HTML)", report, "ndcore-report.html", "text/html")
         _button("Python script", write_script(work), "reproduce.py", "text/x-python")
     with st.expander("For someone who should not see your data"), section():
         say_what_remains(work)

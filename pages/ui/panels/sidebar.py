@@ -54,7 +54,15 @@ def _data_switches(work: PageAnalysis) -> None:
     if work.sampled and work.trains:
         st.button(f"Use all rows, not {spec.sample:,}", on_click=change, kwargs={"sample": 0})
     if spec.merge:
-        undone: dict[str, Any] = {"merge": (), "protect": (), "floors": (), "plus": None, "minus": None}
+        undone: dict[str, Any] = {
+            "merge": (),
+            "protect": (),
+            "targets": (),
+            "priced": (),
+            "floors": (),
+            "plus": None,
+            "minus": None,
+        }
         st.button("Undo the merge of classes", on_click=change, kwargs=undone)
 
 

@@ -11,7 +11,7 @@ from ndcore.analysis.steps import Step
 from ndcore.analysis.upload import Upload
 from ndcore.analysis.work import Analysis
 from pages.ui.jobs.pool import CORES, Call
-from pages.ui.jobs.waiting import Unready, background, release, started
+from pages.ui.jobs.waiting import PATIENCE, Unready, background, release, started
 from pages.ui.state.cache import cached
 from pages.ui.state.desk import desk
 from pages.ui.state.settings import change
@@ -51,12 +51,17 @@ class PageAnalysis(Analysis):
 
     def run(self, step: Step) -> Any:
         key, call = job_of(step)
-        if step.fits:
-            self._ask_if_slow(self.part + step.name, key, step.fits)
-            return background(self.part + step.name, key, f"Training: {say_model(self)}", call)
-        if step.doing:
-            return background(self.part + step.name, key, step.doing, call, patience=3)
-        return cached(key, lambda: step.function(*step.arguments))
+        if not (step.fits or step.doing):
+            return cached(key, lambda: step.function(*step.arguments))
+        # A download is made outside the page, where nothing can be waited for, so results are kept here.
+        if key not in self._results:
+            if step.fits:
+                self._ask_if_slow(self.part + step.name, key, step.fits)
+            doing = step.doing or f"Training: {say_model(self)}"
+            self._results[key] = background(
+                self.part + step.name, key, doing, call, PATIENCE if step.fits else 3
+            )
+        return self._results[key]
 
     def _ask_if_slow(self, slot: str, key: Hashable, fits: int) -> None:
         """Before a job that takes minutes, say so and offer a quicker way."""

@@ -15,6 +15,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pages.ui.state.cache import forget_everywhere
 
 if TYPE_CHECKING:
+    from ndcore.analysis.explaining.explanation import Explanation
     from ndcore.analysis.upload import File, Upload
     from ndcore.data.points import Edit
     from pages.ui.jobs.pool import Job
@@ -35,6 +36,7 @@ class Desk:
     ``gone`` says why work was lost. ``put_aside`` has the upload's settings during a look at other data.
     ``later`` and ``notes`` have the rows to check and the visitor's note for each data set. ``guesses`` has
     the answer to each lesson. A chart's messages name the ``visit``, and ``heard`` has the time of its last.
+    ``rows`` has the row that was last opened in each data set, with its repeat.
     """
 
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
@@ -59,6 +61,8 @@ class Desk:
     later: "dict[Hashable, list[NewFile]]" = field(default_factory=dict)
     notes: dict[Hashable, str] = field(default_factory=dict)
     typed: Any = None
+    rows: dict[Hashable, tuple[int, int]] = field(default_factory=dict)
+    last_case: "tuple[Hashable, Explanation] | None" = None
     last_scene: tuple[str, str, dict[str, Any]] | None = None
     edits: "dict[tuple[int, Hashable], list[Edit]]" = field(default_factory=dict)
     jobs: "dict[str, Job]" = field(default_factory=dict)
@@ -143,6 +147,7 @@ class Desks:
                 "approved",
                 "guesses",
                 "heard",
+                "rows",
             )
         }
         lists = {name: {k: list(v) for k, v in getattr(desk, name).items()} for name in ("later", "edits")}

@@ -1,22 +1,35 @@
 """A saved analysis as the settings that ask for it."""
 
 from ndcore.analysis.work import Analysis
-from ndcore.choosing.needs import CostNeed, Need, RecallNeed, ScoreNeed, ShareNeed, SizeNeed, TwoCostNeed
+from ndcore.choosing.cost_needs import CostNeed, MissCostNeed, TwoCostNeed
+from ndcore.choosing.needs import Need, RecallNeed, ScoreNeed, ShareNeed, SizeNeed
 from ndcore.learners.registry import name_of
 from pages.ui.state.settings import UPLOAD, Settings, spell
 
 
 def _need_settings(need: Need | None, names: list[str]) -> dict[str, object]:
     match need:
-        case RecallNeed(recall, confidence, protect):
-            protected = tuple(names.index(str(name)) for name in protect)
-            sure = round(100 * (confidence or 0))
+        case RecallNeed(recall, confidence, _, classes):
             return {
                 "need": "recall",
                 "recall": round(100 * recall, 8),
-                "confidence": sure,
-                "protect": protected,
+                "confidence": round(100 * (confidence or 0)),
+                "protect": tuple(map(names.index, need.targets)),
+                "targets": tuple(round(100 * target, 8) for target in need.targets.values() if classes),
             }
+        case MissCostNeed(extra=extra) if len(misses := need.misses(names)) > 2:
+            usual = max(misses[::-1], key=misses.count)
+            own = {column: miss for column, miss in enumerate(misses) if miss != usual} or {0: usual}
+            return {
+                "need": "cost",
+                "wrong": usual,
+                "pair": extra,
+                "priced": tuple(own),
+                "misses": tuple(own.values()),
+            }
+        case MissCostNeed(extra=extra):
+            alarm, miss = need.misses(names)
+            return _need_settings(TwoCostNeed(names[1], miss, alarm, extra), names)
         case SizeNeed(size):
             return {"need": "budget", "budget": "size", "classes": size}
         case ShareNeed(several):
@@ -37,12 +50,13 @@ def _need_settings(need: Need | None, names: list[str]) -> dict[str, object]:
 
 
 def settings_of(saved: Analysis) -> Settings:
-    """The nearest settings. What no control can show, such as another rule, stays at its default."""
+    """The nearest settings. What no control can show, such as a splitter, stays at its default."""
     spec, names = saved.specification, saved.names
     values: dict[str, object] = {
-        name: getattr(spec, name) for name in ("folds", "repeats", "seed", "grouped", "guarantee")
+        name: getattr(spec, name) for name in ("folds", "repeats", "seed", "grouped", "guarantee", "rule")
     }
     values |= {"learner": name_of(spec.learner), "intervals": spec.ordinal, "sample": spec.sample or 0}
+    values["max_size"] = spec.max_size or 0
     values["merge"] = tuple(tuple(map(saved.source.names.index, merged)) for merged in spec.merge)
     if spec.need:
         values |= {"follow": True, **_need_settings(spec.need, names)}

@@ -63,6 +63,7 @@ class Settings:
     beta: float | None = _setting(None, _BETA)
     floors: tuple[float, ...] = _setting((), _several(_BETA), of_data=True)
     intervals: bool = _setting(False, _switch, of_data=True)
+    max_size: int = _setting(0, _number(0, 1000, int))
     # Cross-validation
     folds: int = _setting(FOLDS, _number(2, 20, int))
     repeats: int = _setting(REPEATS, _number(1, 10, int))
@@ -93,6 +94,7 @@ class Settings:
     recall: float = _setting(95.0, _number(1, 100))
     confidence: int = _setting(0, _number(0, 99, int))
     protect: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
+    targets: tuple[float, ...] = _setting((), _several(_number(1, 100)), of_data=True)
     budget: str = _setting("size", _one_of(("size", "share")))
     classes: float = _setting(1.5, _number(1, 1000))
     share: float = _setting(20.0, _number(0, 100))
@@ -100,13 +102,18 @@ class Settings:
     wrong: float = _setting(200.0, _COST)
     alarm: float = _setting(200.0, _COST)
     pair: float = _setting(30.0, _number(0, 1e12))
+    priced: tuple[int, ...] = _setting((), _several(_COLUMN), of_data=True)
+    misses: tuple[float, ...] = _setting((), _several(_COST), of_data=True)
+    rule: str = _setting("fbeta", _one_of(RULES))
     score: str = _setting("f1", _one_of(SEARCHED))
     # Comparisons
     learners: tuple[str, ...] = _setting((), _several(_one_of(LEARNERS)))
     recalibrate: bool = _setting(False, _switch)
-    rules: tuple[str, ...] = _setting(("deterministic", "lac"), _several(_one_of([*RULES, "credal"])))
-    coverage: float = _setting(90.0, _number(1, 100))
-    top: int = _setting(2, _number(1, 1000, int))
+    rules: tuple[str, ...] = _setting(("deterministic", "lac", "raps"), _several(_one_of([*RULES, "credal"])))
+    # Who is served worse. A column counts from 1 among those that the page offers.
+    by: int = _setting(0, _COLUMN, of_data=True)
+    within: int = _setting(-1, _number(-1, 50_000, int), of_data=True)
+    elsewhere: int = _setting(0, _COLUMN, of_data=True)
     rare: bool = _setting(False, _switch)
     # Teaching
     lesson: int = _setting(0, _number(0, len(LESSONS), int))
@@ -119,6 +126,8 @@ class Settings:
 
     def read(self, query: Mapping[str, str]) -> None:
         """Take the values in a URL's query. One that makes no sense is passed over."""
+        # A link may give the wanted recall of the rules under comparison as ``coverage``.
+        query = {"recall": query["coverage"], **query} if "coverage" in query else query
         for setting in fields(self):
             if setting.name in query:
                 with suppress(ValueError):

@@ -49,7 +49,7 @@ def find_analysis(name: str, chosen: Settings, upload: Upload | None = None) -> 
     # The controls cannot show all that a file can hold. What they have not changed stays as saved.
     untouched, spec = vars(_as_set(name, settings_of(saved), upload).specification), work.specification
     changes = {key: value for key, value in vars(spec).items() if value != untouched[key]}
-    if changes.keys() & {"need", "beta", "floors", "ordinal"}:
+    if changes.keys() & {"need", "beta", "floors", "ordinal", "rule"}:
         changes |= {key: getattr(spec, key) for key in ("need", "beta", "floors", "rule", "guarantee")}
     if (
         spec.held_out != (saved.specification.held_out or getattr(saved.source, "held_out", None))
@@ -70,6 +70,7 @@ def _as_set(name: str, chosen: Settings, upload: Upload | None) -> PageAnalysis:
         grouped=chosen.grouped or source.groups is None,
         sample=chosen.sample if 0 < chosen.sample < len(source.y) else None,
         merge=_merges(source.names, chosen) if chosen.merge else (),
+        max_size=chosen.max_size or None,
         held_out=upload.held_out if upload and upload.probabilities else None,
     )
     work = PageAnalysis(source, spec, origin, key, name=name, upload=upload)

@@ -1,0 +1,1 @@
+"""Why one case gets its answer."""
