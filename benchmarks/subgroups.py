@@ -14,7 +14,7 @@ from benchmarks.timing import best_times, print_table, show_time
 from ndcore.analysis.subgroups.weak_spots import find_weak_spots
 from ndcore.arrays import Bools, Floats, Ints
 
-ROWS, TABLES = 2000, 200
+ROWS, TABLES = 2000, 500
 WEAK: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
     "One site of four": lambda table: table["site"] == "C",
     "The top quarter of a number": lambda table: table["x0"] > table["x0"].quantile(0.75),

@@ -43,6 +43,11 @@ def _on_offer(work: PageAnalysis, stated: PageAnalysis) -> None:
             type="primary",
             on_click=follow_need,
         )
+    if stated.specification.guarantee:
+        st.caption(
+            "Your own β gives up the guarantee. The need's figures come from the quarter of the rows that it "
+            "keeps aside."
+        )
 
 
 def show(work: PageAnalysis) -> None:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from ndcore.analysis.claims import say_provenance
 from ndcore.scenes.compare import (
+    BY_FOLDS,
     learner_charts,
     learner_summary,
     rule_scene,
@@ -109,7 +110,7 @@ def _rules(work: PageAnalysis) -> None:
     rule_box(work)
     meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in chosen if name in RULES]
     say(
-        " ".join([*meanings, "In the table, each fold is answered with the setting of the other folds."]),
+        " ".join([*meanings, BY_FOLDS]),
         "small",
     )
     say(say_provenance(work), "small")

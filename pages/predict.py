@@ -71,6 +71,8 @@ def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> Non
         st.caption(
             "Press a field's ✕ to make it missing. For a new category, type it and press Enter."
             + seen * (origin == DATA and work.trains)
+            + " This is no real row: it starts from typical values."
+            * (origin == DATA and work.table_left_out)
         )
     case = exact_cases(typed_row(start, known, units, shares=not work.has_model), source)
     with result, section():

@@ -47,7 +47,9 @@ def prediction_table(
     if not answered.all():
         counts = dict.fromkeys(answers.select_dtypes("integer"), "Int64")
         answers = answers.astype(counts).set_axis(np.flatnonzero(answered)).reindex(range(len(answered)))
-    answers.insert(3, "note", pd.array(cases.remarks.text[:most], "str"))
+    notes, empty = cases.remarks.text[:most], (answers["size"] == 0).to_numpy(bool, na_value=False)
+    notes[empty] = [f"The rule names no class for this case. {note}".strip() for note in notes[empty]]
+    answers.insert(3, "note", pd.array(notes, "str"))
     return _beside(cases.given.iloc[:most], {"line": cases.lines[:most]}, answers)
 
 

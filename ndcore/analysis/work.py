@@ -150,7 +150,11 @@ class Analysis:
 
     @property
     def title(self) -> str:
-        return self.origin.title if self.origin else getattr(self.source, "name", "your probabilities")
+        return (
+            self.origin.title
+            if self.origin
+            else getattr(outline_of(self.source) or self.source, "name", "your probabilities")
+        )
 
     # The data
 

@@ -1,7 +1,7 @@
 """From a need to a decision, with what to expect from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -104,6 +104,7 @@ def choose(
             checked[own] = decide(post.take(rest), need, chosen, seed=seed).sets(post.proba[own])
         scores[need.score], deviation[need.score] = (found[need.score] for found in _scores(post, checked))
     recall, mean_size = expected_recall_and_size(post, sets, searched=isinstance(need, ScoreNeed))
+    mean_size = replace(mean_size, high=min(mean_size.high, float(max_size or k)))
     if np.isinf(decision.values).all() and not max_size:  # Every class, whatever the rows.
         recall, mean_size = Estimate(1.0, 1.0, 1.0), Estimate(float(k), float(k), float(k))
     return Choice(

@@ -64,7 +64,8 @@ def find_obstacle(post: Posteriors, need: Need | None, decision: Decision) -> st
     if most:
         short = _short_of(post, need, decision)
         limit = f"With at most {most} class{'es' * (most > 1)} in an answer"
-        return short and f"{limit}, {short}. Allow more, or ask for less."
+        whose = " for the named classes" * bool(need.classes)
+        return short and f"{limit}, {short}. Allow more, or ask for less{whose}."
     if not decision.rule.takes_beta:
         return (
             f"The rule “{decision.rule.title}” reaches {need.wanted} only by naming every class. Try another."

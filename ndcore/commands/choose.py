@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _further(work: "Analysis", args: argparse.Namespace) -> Iterator[str]:
     from ndcore.analysis.subgroups.words import figures_as_text, say_elsewhere, say_weak_spots
-    from ndcore.scenes.compare import rule_summary, say_contest
+    from ndcore.scenes.compare import BY_FOLDS, rule_summary, say_contest
 
     yield "\n".join(say_weak_spots(work, work.weak_spots()))
     for column in args.by:
@@ -51,6 +51,7 @@ def _further(work: "Analysis", args: argparse.Namespace) -> Iterator[str]:
     if args.compare_rules:
         contest = work.compare_rules()
         yield f"{say_contest(contest)}\n{rule_summary(contest, contest.table).to_string(index=False)}"
+        yield BY_FOLDS
 
 
 def run(args: argparse.Namespace) -> None:

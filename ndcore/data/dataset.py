@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from ndcore.arrays import Ints
 from ndcore.data.labels import encode_labels, is_ordered
-from ndcore.data.order import as_frame
+from ndcore.data.order import as_frame, is_frame
 from ndcore.data.profile import Profile, profile_of
 
 if TYPE_CHECKING:
@@ -47,6 +48,19 @@ class Dataset:
     lines: Ints | None = None
     report: "Report | None" = None
     carried: pd.DataFrame | None = None
+
+    def __post_init__(self) -> None:
+        """Arrays and other libraries' frames become pandas ones.
+
+        Sparse rows and bare texts stay as they are.
+        """
+        if is_frame(self.X) or (not hasattr(self.X, "tocsr") and np.ndim(self.X) == 2):
+            vars(self).update(X=as_frame(self.X))
+        for name in ("y", "groups"):
+            if not isinstance(column := getattr(self, name), pd.Series | None) and np.ndim(column) == 1:
+                vars(self)[name] = pd.Series(
+                    column if isinstance(column, pd.Categorical) else np.asarray(column)
+                )
 
     @property
     def names(self) -> list[str]:

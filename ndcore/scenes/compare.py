@@ -76,6 +76,9 @@ def learner_summary(
     return pd.DataFrame(columns)
 
 
+BY_FOLDS = "For the figures, each fold is answered with the setting that the other folds give."
+
+
 def _say_aim(contest: Contest, value: float) -> str:
     return f"{value:,.2f}" if contest.need.lower_is_better else percent(value)
 
@@ -83,7 +86,8 @@ def _say_aim(contest: Contest, value: float) -> str:
 def say_contest(contest: Contest) -> str:
     """Which rule serves the need best, and whether its lead is beyond the noise."""
     if (lead := contest.lead) is None:
-        return "Fewer than two of these rules can meet the need, so there is no verdict."
+        able = list(contest.table["title"][contest.table["meets"]])
+        return f"Only {able[0]} can meet this need." if able else "None of these rules can meet this need."
     title, aim = contest.table["title"], contest.table["aim"]
     close = " or ".join(title[list(lead.close)])
     verdict = "beyond the noise" if lead.clear else f"within the noise: {close} may be as good"
@@ -105,6 +109,8 @@ def with_credal(table: pd.DataFrame, post: Posteriors, sets: Bools | None) -> pd
 def rule_summary(contest: Contest, table: pd.DataFrame, rare: bool = False) -> pd.DataFrame:
     """The lines of ``table`` as text. ``rare`` adds the scores that few visitors need."""
     columns = {"Rule": list(table["title"]), "Setting": list(table["setting"])}
+    if not contest.table["meets"].drop("deterministic", errors="ignore").all():
+        columns["Meets the need"] = ["Yes" if meets is True else "No" for meets in table["meets"].tolist()]
     if not contest.need.tuned:
         columns["Cost per case"] = [
             "–" if np.isnan(cost) else _say_aim(contest, cost) for cost in table["aim"]

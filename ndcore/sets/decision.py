@@ -89,6 +89,9 @@ class Decision:
         if self.band:
             return f"{self.rule.say(self.value)} on the probability of {names[1]}"
         raised = [f"{format_beta(floor)} for {names[column]}" for column, floor in self.raised.items()]
+        if np.isinf(self.value) and self.rule.max_size:
+            first = [names[column] for column, floor in enumerate(self.floors or ()) if floor]
+            return "the longest answers" + f", in which {', '.join(first[:8])} can go first" * bool(first)
         if not raised:
             return self.rule.say(self.value) + f" ({self.rule.title})" * (not self.has_edges)
         own = f"β = {', '.join(raised[:8])}{', …' * (len(raised) > 8)}"

@@ -24,7 +24,7 @@ _RESAMPLES = 60
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """``table`` has each rule's title, setting and scores, and its figure for the need's ``aim``.
+    """``table`` has each rule's title, setting and scores, whether it ``meets`` the need, and its ``aim``.
 
     ``decisions`` has what each would be if it were chosen. There is no ``lead`` unless two rules meet the
     need.
@@ -84,7 +84,8 @@ def hold_contest(post: Posteriors, need: Need, rules: Iterable[Rule], seed: int 
             sets[own] = _set_to(post.take(rest), need, rule, seed).sets(post.proba[own])
         words = {"title": decision.rule.title, "setting": str(decision).removesuffix(f" ({rule.title})")}
         lines[name] = {**words, **score_sets(sets, post.y), "aim": need.measure(post, sets).mean()}
-        if not isinstance(rule, Deterministic) and not find_obstacle(post, need, decision):
+        lines[name]["meets"] = not isinstance(rule, Deterministic) and not find_obstacle(post, need, decision)
+        if lines[name]["meets"]:
             meeting[name] = decision
     table = pd.DataFrame.from_dict(lines, orient="index")
     lead = _lead(post, need, meeting, table["aim"][list(meeting)], seed) if len(meeting) > 1 else None

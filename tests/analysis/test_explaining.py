@@ -124,3 +124,8 @@ def test_the_command_explains_a_held_out_row_or_a_new_one(tmp_path, monkeypatch,
     assert main(["explain", "mine.csv", "--row", "2"]) == 0
     assert f"Its true class is {DATA.y[0]}." in capsys.readouterr().out
     assert main(["explain", "mine.csv", "--row", "999"]) == 2
+
+
+def test_a_table_of_arrays_is_explained():
+    work = nd.analyse(nd.Dataset(DATA.X.iloc[:, :2].to_numpy(), DATA.y.to_numpy()))
+    assert work.explain(row=3).pulls.index[0] == work.explain(np.array([[0, 2.0]])).pulls.index[0] == 1

@@ -9,6 +9,7 @@ import pytest
 
 import ndcore as nd
 from ndcore.scenes.choose import say_choice
+from ndcore.scenes.compare import rule_summary, say_contest
 from ndcore.scoring.sweep import tally
 from ndcore.sets.rules import RULES, find_rule
 
@@ -154,3 +155,19 @@ def test_an_estimator_promises_intervals_in_the_classes_own_order():
 def test_bad_needs_are_explained(make, message):
     with pytest.raises(ValueError, match=message):
         _ = VEHICLE.revised(need=make()).decision
+
+
+def test_a_check_watches_the_classes_whose_miss_costs_more():
+    work = nd.analyse(honest(2000, 3), need=nd.MissCostNeed({"a": 1000, "b": 50, "c": 50}, 30))
+    later = pd.DataFrame([[0.01, 0.98, 0.01]] * 1000, columns=list("abc")).assign(
+        truth=["a"] * 30 + ["b"] * 970
+    )
+    check = work.check(later, target="truth")
+    assert (check.verdict, check.table["verdict"]["a"], check.overall.verdict) == ("below", "below", "holds")
+
+
+def test_the_contest_says_which_rules_miss_a_target():
+    need = nd.RecallNeed(0.7, classes={"a": 0.95})
+    contest = nd.analyse(honest(1500, 5), need=need, max_size=2).compare_rules(["lac", "top"])
+    assert say_contest(contest) == "Only Fβ can meet this need."
+    assert rule_summary(contest, contest.table)["Meets the need"].tolist() == ["Yes", "No", "No"]

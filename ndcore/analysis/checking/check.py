@@ -20,6 +20,7 @@ from ndcore.data.profile import profile_of
 from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.spelling import likeness
 from ndcore.posteriors.table import Posteriors
+from ndcore.sets.costs import Costs
 
 _MOST_PERIODS = 24
 _UNKNOWN = -1
@@ -46,7 +47,7 @@ class Check:
     newest : (str, int)
         The name of the last file, and how many of its rows count. ``sizes`` and ``moved`` are of those alone.
     rows, labelled, grouped, wanted, notes, batches
-        How many rows count and how many have a label, whether a case is a group, the recall that was
+        How many rows count and how many have a label, whether a case is a group, the recalls that were
         asked for, what was left out, and the rows themselves.
     """
 
@@ -61,7 +62,7 @@ class Check:
     rows: int
     labelled: int
     grouped: bool
-    wanted: float | None
+    wanted: tuple[float, ...]
     notes: tuple[str, ...]
     batches: tuple[Batch, ...]
 
@@ -117,7 +118,7 @@ def check_batches(work: Analysis, batches: Sequence[Batch]) -> Check:
         np.bincount(each.sum(axis=1), minlength=len(work.names) + 1) for each in (work.sets, sets[newest])
     )
     before = before // work.post.repeats
-    source = work.source
+    source, need = work.source, work.specification.need
     if outline := outline_of(source):
         profile = outline.profile
     else:
@@ -138,7 +139,7 @@ def check_batches(work: Analysis, batches: Sequence[Batch]) -> Check:
         rows=len(facts),
         labelled=len(y),
         grouped=bool(groups.notna().any()),
-        wanted=need.recall if isinstance(need := work.specification.need, RecallNeed) else None,
+        wanted=(need.recall, *need.targets.values()) if isinstance(need, RecallNeed) else (),
         notes=tuple(notes),
         batches=tuple(batches),
     )
@@ -159,7 +160,14 @@ def _targets(work: Analysis) -> tuple[dict[str, float], float]:
         return claimed.targets, claimed.overall
     protected = claimed.targets if claimed else {}
     # A class with a floor above β is protected too, and keeps its place when a need gives way to the slider.
-    for c in work.decision.raised:
+    # So is one whose miss costs more than another's.
+    rule = work.decision.rule
+    costly = (
+        np.flatnonzero(np.less(rule.thresholds, max(rule.thresholds))).tolist()
+        if isinstance(rule, Costs)
+        else []
+    )
+    for c in (*work.decision.raised, *costly):
         if cases := int(np.sum(post.y == c)) // post.repeats:
             protected.setdefault(work.names[c], wilson(work.sets[post.y == c, c].mean(), cases)[0])
     return protected, expected_recall_and_size(post, work.sets, isinstance(need, ScoreNeed))[0].low

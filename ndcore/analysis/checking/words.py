@@ -39,7 +39,7 @@ def say_verdict(check: "Check") -> str:
 
 def _say_recall(found: Recall, check: "Check") -> str:
     cases, target = counted(found.cases, "group" if check.grouped else "case"), found.target or 0
-    basis = "" if target == check.wanted else ", the least that the held-out rows led us to expect"
+    basis = "" if target in check.wanted else ", the least that the held-out rows led us to expect"
     said = f"{percent(found.recall)} of {cases} ({percent(found.low)} to {percent(found.high)})"
     said += f", against a target of {percent(target)}{basis}."
     if found.verdict == "too few" and found.high < target:

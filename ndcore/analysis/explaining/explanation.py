@@ -94,7 +94,7 @@ class Explanation:
         said = []
         for name, pulls in self.pulls.iloc[:, :4].items() if len(self.all_pulls) else ():
             toward = [
-                f"{self.measurement(column)} (+{100 * pull:.0f} points)"
+                f"{self.measurement(column)} (+{100 * pull:.1f} points)"
                 for column, pull in pulls.nlargest(3).items()
                 if pull >= 0.005
             ]
@@ -167,8 +167,9 @@ def line_of(work: Analysis, number: int, repeat: int = 1) -> int:
     """The line of the held-out probabilities for the row that the user knows by this number."""
     found = np.flatnonzero(work.lines == number)
     if not 1 <= repeat <= len(found):
+        tested = ", ".join(map(str, work.lines[:3]))
         raise ValueError(
-            f"Row {number} was not tested. The tested rows run from {work.lines.min()} to {work.lines.max()}."
+            f"Row {number} is not among the {work.post.n_rows:,} held-out rows, such as {tested}."
         )
     return int(found[repeat - 1])
 

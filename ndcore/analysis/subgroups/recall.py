@@ -88,7 +88,7 @@ def figures_by(post: Posteriors, sets: Bools, codes: Ints) -> pd.DataFrame:
     # As in Wilson's bound, about four cases may be of a kind that these rows do not show.
     reach = 1.96 * np.sqrt(lines["size"].var(ddof=0) / cases + 4 / cases**2)
     table["size_low"] = np.maximum(table["size"] - reach, min(size.min(), 1))
-    table["size_high"] = np.minimum(table["size"] + reach, sets.shape[1])
+    table["size_high"] = np.minimum(table["size"] + reach, size.max())
     return table.assign(rows=lines.size() // post.repeats)[list(FIGURES)]
 
 

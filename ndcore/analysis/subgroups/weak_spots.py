@@ -1,7 +1,7 @@
 """The search for subgroups whose recall is lower than the others' beyond chance.
 
 Each condition on one column, and each pair of conditions, gets Fisher's exact test. Bonferroni's bound over
-all of them keeps the share of tables with a false alarm below 5%.
+all of them keeps the share of tables with a false alarm below 4%.
 """
 
 from collections.abc import Hashable, Iterator
@@ -17,8 +17,8 @@ from ndcore.arrays import Bools, Floats, Ints
 from ndcore.posteriors.table import Posteriors
 
 MOST_SPOTS, MOST_COLUMNS, LEAST_ROWS = 5, 1000, 15
-# How the 5% is shared. One column is the likelier cause, and the easier to act on.
-_SINGLE_LEVEL, _PAIR_LEVEL = 0.03, 0.02
+# The few single conditions get as much of the allowance as the many pairs.
+_SINGLE_LEVEL, _PAIR_LEVEL = 0.02, 0.02
 _MOST_CATEGORIES, _MOST_PAIRED, _MOST_CELLS = 50, 300, 30_000_000
 
 
@@ -78,10 +78,10 @@ def _chance(rows: Floats, misses: Floats, missed: Bools) -> Floats:
     from scipy.stats import hypergeom
 
     share, chance = missed.mean(), np.ones(np.shape(rows))
-    # Only a count well above its mean is worth the exact sum.
-    high = (misses - rows * share > 2 * np.sqrt(rows * share * (1 - share) * (1 - rows / len(missed)))) & (
-        rows >= LEAST_ROWS
-    )
+    spread = np.sqrt(np.maximum(rows * share * (1 - share) * (1 - rows / len(missed)), 1e-12))
+    excess = (misses - rows * share) / spread * (rows >= LEAST_ROWS)
+    # The exact sum is slow, and worth it only for the counts that lie furthest above their means.
+    high = np.argsort(-excess, kind="stable")[: min(np.count_nonzero(excess > 1), _MOST_PAIRED)]
     chance[high] = hypergeom.sf(misses[high] - 1, len(missed), missed.sum(), rows[high])
     return chance
 
@@ -138,15 +138,16 @@ def find_weak_spots(
     lines = np.flatnonzero(first)
     conditions = [each for values in _readable(table, post, group) for each in _conditions(values, lines)]
     lines, spots = lines[:: len(lines) * len(conditions) // _MOST_CELLS + 1], list[dict[Hashable, object]]()
+    elsewhere = np.ones(len(missed), dtype=bool)
     # A further spot must stand out among the rows that the earlier ones leave.
     while conditions and len(spots) < MOST_SPOTS and missed[lines].any():
         units = None if post.groups is None else post.units[lines]
         if not (found := _strongest(conditions, lines, missed[lines], units, group)):
             break
         inside = np.all([each.holds() for each in found], axis=0)
-        others, own = figures_by(post, sets, inside.astype(np.intp)).to_dict("records")
-        where = " and ".join(map(str, found))
-        spots.append({"where": where, **own, "elsewhere": others["recall"], "lines": numbers[inside & first]})
-        lines = lines[~inside[lines]]
+        own = figures_by(post, sets, inside.astype(np.intp)).to_dict("records")[-1]
+        spots.append({"where": " and ".join(map(str, found)), **own, "lines": numbers[inside & first]})
+        lines, elsewhere = lines[~inside[lines]], elsewhere & ~inside
     found_spots = pd.DataFrame(spots, columns=["where", *FIGURES, "elsewhere", "lines"])
+    found_spots["elsewhere"] = 1 - missed[elsewhere].mean()
     return found_spots.sort_values("recall", kind="stable", ignore_index=True)

@@ -9,7 +9,7 @@ from ndcore.scoring.percent import percent
 ELSEWHERE = (
     "Each line comes from doing all the work again without those rows: the training, and the choice of the "
     "decision. A date or a number is tested on its last part, by a model of what came before. The usual "
-    "estimate of the same rows comes from models that saw others like them."
+    "estimate there comes from models that saw others like them."
 )
 
 
@@ -28,7 +28,7 @@ def say_weak_spots(work: Analysis, spots: pd.DataFrame) -> list[str]:
     return [
         f"Where {spot.where}, the true class is in {percent(spot.recall)} of the answers ({spot.rows:,} "
         "rows), "
-        f"against {percent(spot.elsewhere)} elsewhere."
+        f"against {percent(spot.elsewhere)} {'outside all weak spots' if len(spots) > 1 else 'elsewhere'}."
         for spot in spots.itertuples()
     ]
 
@@ -46,7 +46,7 @@ def figures_as_text(table: pd.DataFrame) -> pd.DataFrame:
         ],
     }
     if "usual" in table:
-        text["Usual, on the same rows"] = list(map(percent, table["usual"]))
+        text["Usual estimate there"] = list(map(percent, table["usual"]))
     index = table.index
     values = [
         pd.Series(index.get_level_values(i).map(str), name=str(name)) for i, name in enumerate(index.names)
@@ -63,7 +63,7 @@ def say_elsewhere(work: Analysis, table: pd.DataFrame) -> str:
         else f"Where {table.index.name} is {worst}"
     )
     said += f", the true class is in {percent(recall)} of the answers, "
-    said += f"where the usual estimate for all rows is {percent(usual)}."
+    said += f"where the usual estimate overall is {percent(usual)}."
     if len(table) > 1:
         said += f" The lowest is {worst}, with {percent(table['recall'].min())}."
     if below := [str(name) for name in table.index[table["high"] < usual]]:

@@ -45,5 +45,9 @@ def show_rows(work: PageAnalysis, lines: Ints, name: str) -> None:
             f"The first {MOST_ROWS:,} of {len(lines):,}. The download of every row's answer has them all."
         )
     if picked is not None:
+        st.session_state[f"opened-{name}"] = work.post_key, int(shown[picked])
+    # The case stays open when another β changes the list.
+    opened_in, line = st.session_state.get(f"opened-{name}", (None, 0))
+    if opened_in == work.post_key:
         with st.container(), section():
-            held_out_view(work, int(shown[picked]), f"row-{name}")
+            held_out_view(work, line, f"row-{name}")
