@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from streamlit import net_util
 
 # First, so that a worker loads scikit-learn while the server starts.
@@ -20,6 +21,7 @@ from pages.ui.jobs.waiting import POOL, SERVER
 from ndcore.scenes.browser import live_style
 from ndcore.scenes.lessons import LESSONS
 from pages.ui.charts.live import PLOTLY_ROUTE, component, outdated_meanwhile
+from pages.ui.hosts import ExplainHosts
 from pages.ui.panels.keeping import changed_notice, forget_button, gone_notice
 from pages.ui.panels.lesson_panel import follow_lesson_link, leave_lesson, lesson_panel
 from pages.ui.panels.routes import next_pages
@@ -142,4 +144,4 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
     POOL.close()
 
 
-app = st.App(main, routes=[PLOTLY_ROUTE], lifespan=_lifespan)
+app = st.App(main, routes=[PLOTLY_ROUTE], middleware=[Middleware(ExplainHosts)], lifespan=_lifespan)

@@ -9,6 +9,7 @@ NAMES = (
     "regions",
     "subgroups",
     "learners",
+    "text",
     "conformal",
     "intervals",
     "checking",

@@ -24,6 +24,8 @@ from .data.toys import make_toy as make_toy
 from .estimators.calibrated import CalibratedSetClassifier as CalibratedSetClassifier
 from .estimators.credal import NaiveCredalClassifier as NaiveCredalClassifier
 from .estimators.nondeterministic import NondeterministicClassifier as NondeterministicClassifier
+from .estimators.scorer import set_scorer as set_scorer
+from .export.comparison import compare as compare
 from .learners.registry import make_learner as make_learner
 from .posteriors.cross_validation import cross_val_posteriors as cross_val_posteriors
 from .posteriors.merging import merge_posteriors as merge_posteriors

@@ -8,9 +8,10 @@ from ndcore.data.catalog import CATALOG
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 from ndcore.data.reading.errors import counted
-from ndcore.plots.counts import class_counts
+from ndcore.plots.counts import MOST_CLASSES, class_counts
 from ndcore.posteriors.reading import SAMPLE_NAME, sample_probabilities
 from pages.ui.charts.live import still
+from pages.ui.forms.find import find_box
 from pages.ui.panels.your_file import PREVIEW_COLUMNS, PREVIEW_ROWS, your_file
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
@@ -52,10 +53,11 @@ def _contents(work: PageAnalysis) -> None:
     features = head.iloc[:, :PREVIEW_COLUMNS].reset_index(drop=True)
     left, right = st.columns([2, 3])
     with left:
+        found = find_box(work, "Shows how many rows it has.") if len(names) > MOST_CLASSES else None
         still(
             "counts",
-            work.data_key,
-            lambda: [class_counts(names, np.bincount(codes, minlength=len(names)))],
+            (work.data_key, found),
+            lambda: [class_counts(names, np.bincount(codes, minlength=len(names)), found)],
             work.title,
         )
     with right:
@@ -74,7 +76,7 @@ def _catalog() -> None:
 
 def bring_your_own(work: PageAnalysis | None) -> None:
     """The uploader, and the upload. ``work`` is None while the visitor's earlier data is gone."""
-    formats = "a saved analysis, or a table as CSV or other text, Excel, Parquet, ARFF or libsvm"
+    formats = "a saved analysis, or a table as CSV or other text, Excel, Parquet, NumPy, ARFF or libsvm"
     label = f"Bring your own: {formats}. It stays in this server's memory."
     if file := take_file(label, "data"):
         with st.spinner("Reading the file…"):

@@ -7,14 +7,13 @@ import numpy as np
 import streamlit as st
 
 from ndcore.analysis.claims import say_provenance
-from ndcore.plots.matrix import answer_matrix
+from ndcore.data.reading.errors import counted
 from ndcore.scenes.explore import explore_scene, introductions
 from ndcore.scenes.one_row import entry_table, loss_chart
 from ndcore.scenes.scene import Scene
-from ndcore.scoring.percent import percent
-from ndcore.scoring.together import Together, answered_together
-from ndcore.sets.naming import say_set
+from ndcore.scenes.together import FEW_CLASSES, Place, say_several, together_view
 from pages.ui.charts.live import Click, live, still
+from pages.ui.forms.find import find_box, found_class
 from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
@@ -42,55 +41,34 @@ Bahamonde, 2009).
 """
 
 
-def _say_errors(together: Together, total: int) -> None:
-    if not together.several:
-        say("Every answer is a single class.")
-        return
-    singles = total - together.several
-    rest = (
-        f", against {percent(together.wrong_on_single / singles)} of the other {singles:,}" if singles else ""
-    )
-    say(
-        f"{together.several:,} of {total:,} answers name several classes. On those, the single-answer "
-        f"classifier is wrong {percent(together.wrong_on_several / together.several)} of the time{rest}."
-    )
-
-
 def _together(work: PageAnalysis) -> None:
-    post, key = work.post, (work.post_key, work.decision)
-    together = cached(("together", key), lambda: answered_together(post, work.sets))
-    _say_errors(together, len(post.y))
+    key = (work.post_key, work.decision, found := found_class(work))
+    view = cached(("together", key), lambda: together_view(work.post, work.sets, found))
+    say(cached(("several", key), lambda: say_several(work.post, work.sets)))
 
-    def pick(true: int, column: int) -> None:
-        st.session_state.cell = key, true, column
+    def pick(part: Place | None) -> None:
+        st.session_state.cell = key, part
 
     def click(at: Click) -> None:
-        column, line = map(round, at["end"])
-        if 0 <= line < len(together.classes):
-            pick(int(together.classes[line]), column)
+        pick(view.part_at(*at["end"]))
 
-    def scene() -> Scene:
-        return Scene([replace(answer_matrix(together, post.names), clicks=True)])
-
-    live("matrix", key, scene, f"{work.title}, {work.decision}", on_click=click)
-    st.caption("Blue: the answer holds the true class. Orange, with ✗: it misses.")
-    picked, true, column = st.session_state.get("cell", (None, None, None))
-    answers = [*(say_set(members, post.names, most=8) for members in together.sets), "other answers"]
-    cells = {
-        (int(together.classes[i]), int(j)): f"{post.names[together.classes[i]]}, answered “{answers[j]}”"
-        for i, j in np.argwhere(together.counts)
-    }
-    cell = (true, column) if picked == key and (true, column) in cells else None
+    caption = f"{work.title}, {work.decision}"
+    live("matrix", key, lambda: Scene([replace(view.chart, clicks=True)]), caption, on_click=click)
+    st.caption(view.legend)
+    picked, part = st.session_state.get("cell", (None, None))
+    part = part if picked == key and part in view.parts else None
+    words = {place: said for place, (said, _) in view.parts.items()}
     st.selectbox(
-        "List the rows of a cell",
-        cells,
-        format_func=cells.__getitem__,
-        placeholder="Click a cell above, or choose one here",
-        **showing("cell", cell, lambda chosen: pick(*(chosen or (-1, -1)))),
+        "List the rows",
+        words,
+        None,
+        format_func=words.__getitem__,
+        placeholder="Click the chart above, or choose here",
+        **showing("cell", part, pick),
     )
-    if cell:
-        lines = np.flatnonzero((post.y == true) & (together.column == column))
-        say(f"{len(lines):,} answers: {cells[cell]}.")
+    if part:
+        lines = np.flatnonzero(view.parts[part][1]())
+        say(f"{counted(len(lines), 'answer')}: {words[part]}.")
         show_rows(work, lines, "cell")
 
 
@@ -137,12 +115,15 @@ def show(work: PageAnalysis) -> None:
     decision_chart(
         "explore",
         work,
-        work.post_key,
-        lambda: replace(explore_scene(work.post, work.decision), leads=introductions(work)),
+        (work.post_key, found := found_class(work)),
+        lambda: replace(explore_scene(work.post, work.decision, found), leads=introductions(work)),
     )
     if bare():
         return
     say(say_provenance(work), "small")
+    with st.container():
+        if len(work.names) > FEW_CLASSES:
+            find_box(work, "Shows its recall above, and the classes that it is named with below.")
     names = ["Answered together", "One row, step by step", "Save and download", "How does it work?"]
     together, one_row, download, how = st.tabs(names, key="explore-tab", on_change="rerun")
     if together.open:

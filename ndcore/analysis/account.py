@@ -15,7 +15,11 @@ def say_contents(source: Source, most: int = 12) -> list[str]:
     outline, names = outline_of(source), source.names
     report = report_of(source)
     kind = "a table to learn from" if outline else "a model's probabilities, so nothing is trained"
-    kind += ", which was left out of the saved file" * isinstance(source, ModelPosteriors)
+    kind += ", which was left out of the saved file" * (
+        isinstance(source, ModelPosteriors) and source.left_out
+    )
+    if isinstance(source, ModelPosteriors) and not source.left_out:
+        kind = "a table to test your trained model on"
     form = ""
     if report:
         sheet = f", sheet {listing([report.dialect.sheet])}" if report.dialect.sheet else ""

@@ -37,7 +37,8 @@ def analyse(
     data : Dataset or Posteriors
         A table to learn from, or the held-out probabilities of a model.
     learner : str or classifier
-        A learner's name, or a scikit-learn classifier with ``predict_proba``.
+        A learner's name, or a scikit-learn classifier with ``predict_proba``. One that is trained already
+        is not trained again: it is tested on all the rows.
     need : optional
         What the answers must achieve, such as ``RecallNeed(0.95)``.
     beta, floors : float and dict, optional
@@ -60,7 +61,7 @@ def analyse(
     merge : list, optional
         Classes to make one class of, or several such lists.
     held_out : {"folds", "unseen", "trained"}, optional
-        For given probabilities, how their rows were kept from the model, as in ``Posteriors``.
+        For given probabilities or a trained model, how the rows were kept from it, as in ``Posteriors``.
     max_size : int, optional
         The most classes that any answer may name, whatever the need or β.
 
@@ -79,7 +80,7 @@ def analyse(
     asked = {name: value for name, value in locals().items() if name != "data"}
     if not isinstance(data, Source):
         raise ValueError(
-            "Give a Dataset or Posteriors, as from read_dataset, load_dataset or read_posteriors."
+            "Give a Dataset or Posteriors, as from Dataset(X, y), read_dataset or Posteriors.from_arrays."
         )
     work = Analysis(data, Specification()).revised(**asked)
     _ = work.decision, work.post  # Bad input is refused here, and not at first use.

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.new_cases import Cases
-from ndcore.analysis.source import Source
+from ndcore.analysis.source import Source, rows_of
 from ndcore.arrays import Bools, Floats, Ints
 from ndcore.data.dataset import Dataset
-from ndcore.data.order import as_frame
+from ndcore.data.order import as_frame, is_sparse
 from ndcore.posteriors.reading import FilePosteriors
 from ndcore.posteriors.table import Posteriors
 from ndcore.sets.naming import say_sets
@@ -55,8 +55,9 @@ def prediction_table(
 
 def own_columns(data: Source, rows: Ints) -> pd.DataFrame:
     """These rows as they were given, in the file's order of columns, without class and probabilities."""
+    data = rows_of(data) or data
     parts = [data.carried] if isinstance(data, Dataset | FilePosteriors) and data.carried is not None else []
-    if isinstance(data, Dataset):
+    if isinstance(data, Dataset) and not is_sparse(data.X):
         parts.append(as_frame(data.X))
     table = pd.concat([pd.DataFrame(), *(part.iloc[rows].reset_index(drop=True) for part in parts)], axis=1)
     table = table.loc[:, ~table.columns.duplicated()]

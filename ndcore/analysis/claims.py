@@ -6,13 +6,16 @@ from ndcore.analysis.account import say_reading
 from ndcore.analysis.work import Analysis
 from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.recall import rows_needed
+from ndcore.data.reading.errors import counted
 from ndcore.data.splitters import is_splitter
 from ndcore.learners.registry import LEARNERS
+
+IN_PYTHON = "with held_out='unseen'"
 
 
 def say_model(work: Analysis) -> str:
     learner = work.specification.learner
-    if not work.has_model:
+    if not work.tested_here:
         return "Your own model"
     return LEARNERS[learner].title if isinstance(learner, str) else type(learner).__name__
 
@@ -20,7 +23,7 @@ def say_model(work: Analysis) -> str:
 def say_method(work: Analysis) -> str:
     """How the rows were kept from the model."""
     post = work.post
-    if not work.has_model:
+    if not work.tested_here:
         return "probabilities from your own model"
     together = "with whole groups" if work.grouping == "used" else "with copies of a row together"
     together = "" if post.groups is None else f", {together}"
@@ -37,7 +40,7 @@ def say_provenance(work: Analysis) -> str:
     post = work.post
     rows = f"{post.n_rows:,} rows{' of a sample' * work.sampled}"
     tested = f", which makes {len(post.y):,} tests" * (post.repeats > 1)
-    if not work.has_model:
+    if not work.tested_here:
         return f"Scores come from your own model's probabilities: {rows}{tested}."
     return f"Scores come from rows that the model did not see: {rows}, {say_method(work)}{tested}."
 
@@ -80,7 +83,7 @@ def _why_no_promise(work: Analysis, need: RecallNeed) -> str:
     least += " of each protected class" * bool(need.targets)
     if work.table_left_out and guarantee and post.held_out == "folds":
         return "A guarantee takes training again, and the table was left out of the saved file"
-    if work.has_model and guarantee and post.held_out == "folds":
+    if work.tested_here and guarantee and post.held_out == "folds":
         return (
             f"The table is too small for a guarantee, which needs {least} in the quarter that it keeps aside"
         )
@@ -155,6 +158,18 @@ def say_in_use(work: Analysis) -> str:
     # A β of the user's own needs no test, which takes ten times the training that answers do.
     outcome = f"{say_outcome(work)} " if work.specification.need or work.stored else ""
     return f"{outcome}Answers use {work.decision}. {say_claim(work)}"
+
+
+def say_heading(work: Analysis) -> str:
+    size = f"{counted(work.post.n_rows, 'tested row')} in {len(work.names):,} classes"
+    return f"Analysis of {work.title}: {size}. {say_model(work)}."
+
+
+def summary(work: Analysis) -> list[str]:
+    """The analysis in a few lines."""
+    decision = f"{work.specification.need or ''} Answers use {work.decision}.".strip()
+    said = [say_heading(work), decision, say_outcome(work), say_claim(work), work.obstacle]
+    return [*filter(None, said), *caveats(work, IN_PYTHON)]
 
 
 def say_saved(work: Analysis) -> list[str]:

@@ -9,14 +9,15 @@ import pandas as pd
 from ndcore.analysis.source import Source, outline_of
 from ndcore.arrays import Ints
 from ndcore.data.dataset import Dataset
-from ndcore.data.order import as_frame, is_frame
+from ndcore.data.order import as_frame, is_frame, is_sparse
 from ndcore.data.profile import CUTS
 from ndcore.data.reading import table
-from ndcore.data.reading.errors import listing
+from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.frames import as_pandas
 from ndcore.data.reading.new_rows import NewRows, read_new_rows
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.remarks import Remarks, review_rows
+from ndcore.posteriors.arrays import ARRAYS
 from ndcore.posteriors.reading import FilePosteriors
 from ndcore.posteriors.reading_new import read_new_probabilities
 from ndcore.posteriors.with_model import ModelPosteriors
@@ -58,10 +59,12 @@ def read_cases(
 
 def as_cases(new: Any, source: Source, options: ReadOptions | None = None) -> Cases:
     """Cases from a file, from rows that were read already, or from a frame or array."""
+    if is_sparse(new):
+        count = new.shape[0]
+        return Cases(new, pd.DataFrame(index=range(count)), np.arange(1, count + 1), Remarks(count))
     wanted = _wanted(source)
-    if isinstance(new, np.ndarray | list):
-        new = pd.DataFrame(new)
-        new = new.set_axis(wanted, axis=1) if list(new.columns) == list(range(len(wanted))) else new
+    if isinstance(new, list | tuple) or (hasattr(new, "__array__") and not is_frame(new)):
+        new = _named(pd.DataFrame(list(new) if isinstance(new, list | tuple) else np.asarray(new)), source)
     if not is_frame(new):
         rows = new if isinstance(new, NewRows) else read_cases(new, source, options)
         return Cases(rows.X, rows.given, rows.lines, rows.remarks)
@@ -75,6 +78,22 @@ def as_cases(new: Any, source: Source, options: ReadOptions | None = None) -> Ca
         return exact_cases(frame, source)
     rows = read_cases(frame, source, options)
     return Cases(rows.X, frame, rows.lines, rows.remarks)
+
+
+def _named(cells: pd.DataFrame, source: Source) -> pd.DataFrame:
+    """An array's columns by name. A model's outputs keep the order in which they were first given."""
+    wanted = _wanted(source)
+    if list(cells.columns) != list(range(cells.shape[1])):
+        return cells
+    if isinstance(source, FilePosteriors) and source.report.dialect.format in (ARRAYS, "NumPy"):
+        wanted = list(source.report.match)
+    if cells.shape[1] != len(wanted):
+        kind = "that the model learned from" if outline_of(source) else "of probabilities"
+        raise ValueError(
+            f"The new rows have {counted(cells.shape[1], 'column')}. Give one row a case, with the "
+            f"{counted(len(wanted), 'column')} {kind}: {listing(wanted)}."
+        )
+    return cells.set_axis(wanted, axis=1)
 
 
 def exact_cases(frame: pd.DataFrame, source: Source) -> Cases:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from ndcore.data.dataset import Dataset
+from ndcore.data.dataset import Dataset, Outline
 from ndcore.data.reading.dataset import build_dataset
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.outputs import holds_probabilities
@@ -38,6 +38,11 @@ def outline_of(source: Source) -> Dataset | None:
     if isinstance(source, ModelPosteriors):
         return source.outline
     return source if isinstance(source, Dataset) else None
+
+
+def rows_of(source: Source) -> Dataset | None:
+    """The table that a model learns from or is tested on, if its rows are at hand."""
+    return None if isinstance(table := outline_of(source), Outline) else table
 
 
 def report_of(source: Source) -> Report | None:

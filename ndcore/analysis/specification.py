@@ -10,7 +10,6 @@ from ndcore.choosing.needs import Need, RecallNeed, check_need
 from ndcore.data.folds import FOLDS, REPEATS
 from ndcore.data.splitters import is_splitter
 from ndcore.posteriors.table import HeldOut
-from ndcore.posteriors.training import check_learner
 from ndcore.sets.beta import check_beta
 from ndcore.sets.rules import find_rule
 
@@ -66,14 +65,3 @@ class Specification:
             raise ValueError("Only a wanted recall can be guaranteed.")
         if self.held_out not in (None, *get_args(HeldOut)):
             raise ValueError(f"held_out is one of {', '.join(get_args(HeldOut))}, not {self.held_out!r}.")
-
-
-def own_learner(learner: Any) -> Any:
-    """A name, or a copy of a classifier that later changes to the caller's cannot reach."""
-    if isinstance(learner, str):
-        return learner
-    from sklearn.base import clone
-
-    if hasattr(copy := clone(check_learner(learner)), "classes_"):
-        raise ValueError("A frozen model cannot be trained on folds. Give its probabilities as Posteriors.")
-    return copy

@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike
 
 from ndcore.analysis.answers import held_out_table, prediction_table
 from ndcore.analysis.new_cases import as_cases
-from ndcore.analysis.source import Origin, Source, outline_of, prepare
-from ndcore.analysis.specification import Specification, own_learner
+from ndcore.analysis.own_model import is_foreign, with_learner, without_model
+from ndcore.analysis.source import Origin, Source, outline_of, prepare, rows_of
+from ndcore.analysis.specification import Specification
 from ndcore.analysis.steps import Step, Stored
+from ndcore.analysis.views import Views
 from ndcore.arrays import Bools, Floats, Ints
 from ndcore.choosing.choice import Choice, choose
 from ndcore.choosing.needs import RecallNeed
@@ -24,10 +26,13 @@ from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
 from ndcore.data.dataset import Dataset
 from ndcore.data.folds import independent_units
 from ndcore.data.labels import columns_of, encode_labels
+from ndcore.data.order import as_frame, is_frame, is_sparse
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reshaping import merged_classes, sampled_rows
 from ndcore.data.splitters import is_splitter
-from ndcore.learners.registry import estimate_seconds, name_of
+from ndcore.data.text import TEXT, as_texts
+from ndcore.learners.costs import TOPICS
+from ndcore.learners.registry import estimate_seconds
 from ndcore.posteriors.checks import check_proba
 from ndcore.posteriors.cross_validation import Progress, cross_val_posteriors
 from ndcore.posteriors.merging import merge_columns
@@ -47,8 +52,8 @@ if TYPE_CHECKING:
     from ndcore.analysis.explaining.explanation import Explanation
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Views):
     """A piece of work on one table, as ``analyse`` gives it. Each part is computed once, when it is needed.
 
     Parameters
@@ -92,9 +97,6 @@ class Analysis:
     part: str = field(default="", kw_only=True)
     _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)
 
-    def __repr__(self) -> str:
-        return f"Analysis({self.specification})"
-
     def run(self, step: Step) -> Any:
         """The result of a step. The dashboard has its own way to run steps, and nothing else of its own."""
         if (key := (step.name, step.key)) not in self._results:
@@ -120,7 +122,12 @@ class Analysis:
                     f"Changing {changed[0]} takes the table, which was left out of the saved file."
                 )
         if "learner" in changes:
-            changes["learner"] = own_learner(changes["learner"])
+            source, changes["learner"] = with_learner(self.source, changes["learner"])
+            if source is not self.source:
+                # What was said of one model's rows does not hold for another's.
+                changes.setdefault("held_out", None)
+                spec = replace(self.specification, **changes)
+                return replace(self, source=source, specification=spec, stored=None, _results={})
         return replace(self, specification=replace(self.specification, **changes))
 
     def about(self, source: Source, key: Hashable, part: str = "", **changes: Any) -> Self:
@@ -198,11 +205,16 @@ class Analysis:
     @property
     def table_left_out(self) -> bool:
         """Whether it has a model, but was saved without the table that the model learned from."""
-        return isinstance(self.source, ModelPosteriors)
+        return isinstance(self.source, ModelPosteriors) and self.source.left_out
+
+    @property
+    def tested_here(self) -> bool:
+        """Whether ndcore trained the model, and so knows which rows it never saw."""
+        return self.trains or self.table_left_out
 
     @property
     def table(self) -> Dataset:
-        if isinstance(self.data, ModelPosteriors):
+        if self.table_left_out:
             raise ValueError("This needs the table, which was left out when the analysis was saved.")
         if not isinstance(self.data, Dataset):
             raise ValueError(
@@ -229,7 +241,7 @@ class Analysis:
     @property
     def grouping(self) -> Grouping:
         """Whether the data has groups, and whether they are used."""
-        if isinstance(self.source, ModelPosteriors):
+        if isinstance(self.source, ModelPosteriors) and self.source.left_out:
             return self.source.grouping
         return "none" if self.source.groups is None else "off" if self.data.groups is None else "used"
 
@@ -271,7 +283,9 @@ class Analysis:
 
     def seconds(self, fits: int = 1, rows: int | None = None) -> float:
         """Roughly how long it takes one core to train this many models on the table, or on that many rows."""
-        n, width = self.table.X.shape
+        X = self.table.X
+        n, width = X.shape[0], X.shape[-1] if X.ndim > 1 else 1
+        width += TOPICS * int(is_frame(X) and TEXT in set(X.dtypes))
         return fits * estimate_seconds(self.specification.learner, rows or n, width, len(self.names))
 
     @property
@@ -398,22 +412,28 @@ class Analysis:
     @property
     def lines(self) -> Ints:
         """For each line of ``post``, the number that the user knows its row by, as in a file."""
-        if isinstance(self.data, Dataset) and self.data.lines is not None:
-            return self.data.lines[self.post.row]
+        if (table := rows_of(self.data)) and table.lines is not None:
+            return table.lines[self.post.row]
         return getattr(self.post, "lines", self.post.row + 1)
 
     def answers(self) -> pd.DataFrame:
         """Every held-out row's answer, beside its true class and its other columns."""
         return held_out_table(self.data, self.post, self.sets, self.lines)
 
+    def as_input(self, X: Any) -> Any:
+        """New rows in the form of the table's own: one text a row, if that is a list of texts."""
+        table = outline_of(self.source)
+        bare = table and table.X.ndim == 1 and is_frame(X)
+        return pd.Series(as_texts(as_frame(X).iloc[:, 0]), name=table.X.name) if table and bare else X
+
     def probabilities(self, X: ArrayLike) -> Floats:
         """The probability of each of ``names`` for new cases: the model's, or the given ones once merged."""
         if not np.shape(X)[0]:
             return np.empty((0, len(self.names)))
         if isinstance(self.data, Dataset):
-            return aligned_proba(self.model, X, encode_labels(self.data.y)[0])
+            return aligned_proba(self.model, self.as_input(X), encode_labels(self.data.y)[0])
         if isinstance(self.source, ModelPosteriors):
-            X = aligned_proba(self.model, X, self.source.classes)
+            X = aligned_proba(self.model, self.as_input(X), self.source.classes)
             if not self.specification.merge:
                 return X
         position = merged_classes(self.source.names, self.specification.merge)[0]
@@ -424,8 +444,9 @@ class Analysis:
 
         Parameters
         ----------
-        new : DataFrame, path, bytes or NewRows
+        new : DataFrame, array, path, bytes or NewRows
             The columns that the model learned from, by name, or one column of probabilities for each class.
+            An array has them in their first order, and a list of texts serves for a single column.
         **reading
             How a file is written, as in ``read_new_rows``.
 
@@ -517,6 +538,8 @@ class Analysis:
         """
         from ndcore.analysis.explaining.explanation import explain_held_out, explain_new, line_of
 
+        if (table := rows_of(self.source)) and is_sparse(table.X):
+            raise ValueError("An explanation names a case's columns, and a sparse matrix has no names.")
         if new is None and row is None:
             raise ValueError("Give a new case, or the number of a held-out row, as in explain(row=3).")
         if new is None and row is not None:
@@ -584,6 +607,8 @@ class Analysis:
     ) -> None:
         """Save the analysis and its trained model as one file, which ``load`` opens.
 
+        A model of your own stays out. The file then answers from that model's probabilities.
+
         Parameters
         ----------
         file : path or binary file
@@ -598,9 +623,9 @@ class Analysis:
         from ndcore.analysis.saving.file import to_bytes, write_file
         from ndcore.analysis.saving.leaving_out import without_data
 
-        name_of(self.specification.learner)
         note, checked = self.note if note is None else str(note), check.batches if check else self.checked
-        content = to_bytes(self, note, checked) if with_data else to_bytes(without_data(self), note, ())
+        work = without_model(self, checked) if is_foreign(self) else replace(self, checked=checked)
+        content = to_bytes(work, note, work.checked) if with_data else to_bytes(without_data(work), note, ())
         if isinstance(file, str | os.PathLike):
             write_file(Path(file).expanduser(), content)
         else:

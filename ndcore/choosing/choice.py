@@ -12,12 +12,13 @@ from ndcore.choosing.obstacles import find_obstacle
 from ndcore.choosing.promise import decide
 from ndcore.choosing.uncertainty import Estimate, expected_recall_and_size
 from ndcore.posteriors.table import Posteriors
+from ndcore.scoring.percent import percent
 from ndcore.scoring.scores import row_outcomes, score_sets
 from ndcore.sets.decision import Decision
 from ndcore.sets.rules import find_rule
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Choice:
     """The ``decision`` that meets a ``need``, and what it gives on the held-out rows.
 
@@ -38,6 +39,15 @@ class Choice:
     class_hits: Ints
     class_several: Ints
     obstacle: str | None
+
+    def __repr__(self) -> str:
+        recall, size = self.recall, self.size
+        said = [
+            f"{self.need} Answers use {self.decision}.",
+            f"Expected recall: {percent(recall.value)} ({percent(recall.low)} to {percent(recall.high)}).",
+            f"Classes per answer: {size.value:.2f} ({size.low:.2f} to {size.high:.2f}).",
+        ]
+        return "\n".join([*said, *filter(None, [self.obstacle])])
 
 
 def resamples(post: Posteriors, seed: int, cells: float = 2e7) -> Iterator[Posteriors]:

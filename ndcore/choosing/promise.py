@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ndcore.arrays import Bools, Ints
+from ndcore.arrays import Bools, Floats, Ints
 from ndcore.choosing.needs import Need, RecallNeed
 from ndcore.choosing.recall import rows_needed
 from ndcore.data.folds import FOLDS, assign_folds, number_units
 from ndcore.data.labels import columns_of, encode_labels, is_ordered
 from ndcore.data.order import content_order, take_rows
 from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import aligned_proba, fit_model, known_classes
+from ndcore.posteriors.training import aligned_proba, fit_model, known_classes, weights_of
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
 
@@ -103,11 +103,17 @@ def keep_aside(
 
 
 def train_beside(
-    learner: Any, X: Any, y: ArrayLike, groups: ArrayLike | None, aside: Bools, seed: int
+    learner: Any,
+    X: Any,
+    y: ArrayLike,
+    groups: ArrayLike | None,
+    aside: Bools,
+    seed: int,
+    weights: Floats | None = None,
 ) -> tuple[Any, Posteriors]:
     """A model of the rows that are not ``aside``, and its probabilities of those that are."""
     train, held = np.flatnonzero(~aside), np.flatnonzero(aside)
-    model = fit_model(learner, take_rows(X, train), np.asarray(y)[train], seed)
+    model = fit_model(learner, take_rows(X, train), np.asarray(y)[train], seed, weights_of(weights, train))
     classes, codes = known_classes(model, y)
     tested, own_groups = take_rows(X, held), None if groups is None else np.asarray(groups)[held]
     # The folds only serve for spreads, and for tuning on some of these rows and scoring on others.

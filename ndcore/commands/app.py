@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ndcore.data.reading.errors import OptionError
 
-OPEN_ON = "NDCORE_OPEN"
+OPEN_ON, PIPED = "NDCORE_OPEN", "-"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--address", default="127.0.0.1", help="where to listen (default: 127.0.0.1, this machine alone)")
     add("--allow-host", action="append", default=[], metavar="NAME", help="a host name that visitors may use")
     add("--base-path", default="", metavar="PATH", help="the sub-path behind a reverse proxy")
+    add("--piped", action="store_true", help=argparse.SUPPRESS)  # How Analysis.show starts it.
 
 
 def run(args: argparse.Namespace) -> None:
@@ -34,6 +35,8 @@ def run(args: argparse.Namespace) -> None:
         if (error := open_path(args.source).error) and not isinstance(error, OptionError):
             raise error
         os.environ[OPEN_ON] = str(Path(args.source).expanduser().resolve())
+    if args.piped:
+        os.environ[OPEN_ON] = PIPED
     package = Path(__file__).parents[1]
     # A wheel holds the dashboard inside the package, and a clone beside it.
     folder = package / "dashboard" if (package / "dashboard").is_dir() else package.parent

@@ -1,6 +1,6 @@
 """The encoder's first step: a table's columns, found by name and read as floats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.labels import is_ordered
-from ndcore.data.order import as_frame, factorize, is_frame, numeric_columns
+from ndcore.data.order import as_frame, factorize, is_frame, is_sparse, numeric_columns
 
 MAX_CATEGORIES = 50
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
@@ -51,6 +51,12 @@ class Columns:
         values[np.isinf(values)] = np.nan
         return values
 
+    def ignoring(self, columns: Ints) -> "Columns":
+        """The same columns, of which these have no known value."""
+        ignored = np.isin(np.arange(len(self.levels)), columns)
+        categories = [[] if off else known for known, off in zip(self.categories, ignored, strict=True)]
+        return replace(self, categories=categories, levels=np.where(ignored, 0, self.levels))
+
     def _find(self, wanted: list[str], given: list[str]) -> Ints:
         if len(given) == len(wanted) and [given[j] for j in self.positions.tolist()] == wanted:
             return self.positions
@@ -62,8 +68,17 @@ class Columns:
         return np.array([position[name] for name in wanted])
 
 
+def number_columns(count: int, after: Columns | None = None) -> Columns:
+    """Nameless columns of numbers, alone or ``after`` others."""
+    categories, levels = (after.categories, after.levels) if after else ([], np.empty(0, dtype=np.intp))
+    levels = np.append(levels, np.zeros(count, dtype=np.intp))
+    return Columns(None, np.arange(len(levels)), categories + [None] * count, levels)
+
+
 def fit_columns(X: Any) -> Columns:
-    """Learn the names and categories of a data frame, an array or a list of rows."""
+    """Learn the names and categories of a data frame, an array, a sparse matrix or a list of rows."""
+    if is_sparse(X):
+        return number_columns(X.shape[1])
     table = as_frame(X)
     names = _names(table)
     # Numbered columns go by number, so that a frame made of an array is read as that array is.

@@ -9,21 +9,23 @@ import pandas as pd
 
 from ndcore.arrays import Ints
 from ndcore.data.labels import encode_labels, is_ordered
-from ndcore.data.order import as_frame, is_frame
+from ndcore.data.order import as_frame, is_frame, is_sparse
 from ndcore.data.profile import Profile, profile_of
+from ndcore.data.reading.errors import counted, listing
 
 if TYPE_CHECKING:
     from ndcore.data.reading.report import Report
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Features and labels, row for row.
 
     Parameters
     ----------
     X : DataFrame
-        The columns to learn from: numbers, and categories as strings or (ordered) categoricals.
+        The columns to learn from: numbers, and categories as strings or (ordered) categoricals. It may also
+        be an array, a sparse matrix or a list of texts.
     y : Series
         Each row's class. It is an ordered categorical when the classes have an order.
     groups : Series, optional
@@ -50,17 +52,23 @@ class Dataset:
     carried: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
-        """Arrays and other libraries' frames become pandas ones.
-
-        Sparse rows and bare texts stay as they are.
-        """
-        if is_frame(self.X) or (not hasattr(self.X, "tocsr") and np.ndim(self.X) == 2):
+        """Arrays and other libraries' frames become pandas ones, and a list of texts a Series."""
+        if is_frame(self.X) or (not is_sparse(self.X) and np.ndim(self.X) == 2):
             vars(self).update(X=as_frame(self.X))
+        elif not is_sparse(self.X) and not isinstance(self.X, pd.Series) and np.ndim(self.X) == 1:
+            vars(self).update(X=pd.Series(list(self.X), name=getattr(self.X, "name", None) or "text"))
         for name in ("y", "groups"):
             if not isinstance(column := getattr(self, name), pd.Series | None) and np.ndim(column) == 1:
                 vars(self)[name] = pd.Series(
                     column if isinstance(column, pd.Categorical) else np.asarray(column)
                 )
+
+    def __repr__(self) -> str:
+        columns = counted(self.X.shape[1] if self.X.ndim > 1 else 1, "column")
+        columns += "" if is_sparse(self.X) else f" ({listing(as_frame(self.X).columns, 5)})"
+        names = self.names
+        classes = f"{len(names):,} classes ({listing(names, 5)})"
+        return f"Dataset {self.name!r}: {counted(len(self.y), 'row')}, {columns} and {classes}."
 
     @property
     def names(self) -> list[str]:
@@ -78,7 +86,7 @@ class Dataset:
         return profile_of(as_frame(self.X))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Outline(Dataset):
     """A table without its rows: the columns, their types and how they were read, and the profile ``kept``."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.columns import Columns
+from ndcore.data.reading.limits import check_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,22 @@ class Encoder:
         indicators[:, : len(self.shares)] -= self.shares
         return np.hstack([numbers, indicators]) if shape[1] else numbers
 
+    def encode_sparse(self, rows: Any) -> Any:
+        """The features of a sparse matrix, which stay sparse unless they must be centred."""
+        if (
+            self.origin.any()
+            or len(self.shares)
+            or not len(self.numbers)
+            or rows.shape[1] != len(self.columns.levels)
+        ):
+            check_shape(rows.shape[0], rows.shape[1])
+            return self.encode(self.columns.read(rows.toarray()))
+        return rows[:, self.columns.positions[self.numbers]].multiply(1 / self.unit).tocsr()
 
-def fit_encoder(columns: Columns, values: Floats, reach: float = 1e6) -> Encoder:
+
+def fit_encoder(
+    columns: Columns, values: Floats, reach: float = 1e6, weights: Floats | None = None
+) -> Encoder:
     """Medians for missing values, then mean 0 and variance 1. Constant columns are left out."""
     missing, numeric = np.isnan(values), columns.levels == 0
     numbers, low, high = varying_columns(values)
@@ -56,11 +71,24 @@ def fit_encoder(columns: Columns, values: Floats, reach: float = 1e6) -> Encoder
     present = len(values) - missing.sum(axis=0)[numbers]
     median = (ranked[(present - 1) // 2, each] + ranked[present // 2, each]) / 2
     np.copyto(scaled, median, where=np.isnan(scaled))
-    origin, unit = size * scaled.mean(axis=0), np.maximum(size * scaled.std(axis=0), np.finfo(float).tiny)
+    mean, spread = scaled.mean(axis=0), scaled.std(axis=0)
+    if weights is not None:
+        mean = weights @ scaled / weights.sum()
+        spread = np.sqrt(weights @ np.square(scaled - mean) / weights.sum())
+    origin, unit = size * mean, np.maximum(size * spread, np.finfo(float).tiny)
 
     flagged = np.flatnonzero(numeric & missing.any(axis=0) & ~missing.all(axis=0))
     counts = np.bincount(_ones(values, flagged, columns.levels)[1], None, len(flagged) + columns.levels.sum())
     return Encoder(columns, numbers, size * median, origin, unit, reach, flagged, counts / len(values))
+
+
+def fit_sparse_encoder(columns: Columns, rows: Any, weights: Floats | None) -> Encoder:
+    """Variance 1 for the columns of a sparse matrix, which are not centred. Constant ones are left out."""
+    shares = np.ones(rows.shape[0]) if weights is None else weights
+    mean, square = (each.T @ shares / shares.sum() for each in (rows, rows.power(2)))
+    numbers = np.flatnonzero(square - mean**2 > 1e-12 * square)
+    zeros = np.zeros(len(numbers))
+    return Encoder(columns, numbers, zeros, zeros, np.sqrt((square - mean**2)[numbers]))
 
 
 def varying_columns(values: Floats) -> tuple[Ints, Floats, Floats]:

@@ -20,13 +20,19 @@ def is_frame(X: Any) -> bool:
     return hasattr(X, "columns")
 
 
+def is_sparse(X: Any) -> bool:
+    return hasattr(X, "tocsr")
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """Anything with rows as a pandas frame. A sparse row becomes one number, enough to tell rows apart."""
     if isinstance(X, pd.DataFrame):
         return X
+    if isinstance(X, pd.Series):
+        return X.to_frame()
     if is_frame(X) and hasattr(X, "to_pandas"):
         return X.to_pandas()
-    if hasattr(X, "tocsr"):
+    if is_sparse(X):
         return pd.DataFrame(X.tocsr().sorted_indices() @ np.random.default_rng(0).random(X.shape[1]))
     cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
     names = list(X.columns) if is_frame(X) else None
@@ -104,7 +110,7 @@ def take_rows(X: Any, rows: Ints) -> Any:
     """Rows by position, from a frame with any index, an array, a sparse matrix or a list."""
     if isinstance(X, list | tuple):
         return [X[row] for row in rows]
-    if hasattr(X, "tocsr"):
+    if is_sparse(X):
         return X.tocsr()[rows]
     return X.iloc[rows] if hasattr(X, "iloc") else (X if hasattr(X, "shape") else np.asarray(X))[rows]
 

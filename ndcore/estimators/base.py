@@ -11,11 +11,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from ndcore.arrays import Floats, Labels
+from ndcore.estimators.scorer import ScoredBySets
 from ndcore.learners.registry import make_learner
-from ndcore.posteriors.training import aligned_proba, check_learner, known_classes
+from ndcore.learners.weights import check_weights
+from ndcore.posteriors.training import aligned_proba, check_learner, is_trained, known_classes
 
 
-class SetClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
+class SetClassifier(ScoredBySets, ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     """A ``learner`` and, once fitted, its model ``learner_``.
 
     ``classes_`` is in NumPy's order, as scikit-learn's scorers assume, and the columns of every result follow
@@ -26,7 +28,8 @@ class SetClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     learner_: Any
 
     def _new_learner(self) -> Any:
-        return make_learner() if self.learner is None else clone(check_learner(self.learner))
+        learner = "logistic" if self.learner is None else self.learner
+        return make_learner(learner) if isinstance(learner, str) else clone(check_learner(learner))
 
     def _read_labels(self, y: ArrayLike) -> Labels:
         """Note the classes, and give ``y`` as a plain array."""
@@ -37,6 +40,15 @@ class SetClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self.class_order_, codes = known_classes(self._new_learner(), y)
         self.classes_ = np.sort(self.class_order_)
         return self.class_order_[codes]
+
+    def _read_weights(self, sample_weight: ArrayLike | None, rows: int) -> Floats | None:
+        if sample_weight is None:
+            return None
+        if is_trained(self._new_learner()):
+            raise ValueError(
+                "sample_weight is for training, and a frozen model is not trained. Leave it out."
+            )
+        return check_weights(sample_weight, rows)
 
     @property
     def n_features_in_(self) -> int:

@@ -12,9 +12,11 @@ from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.obstacles import find_obstacle
 from ndcore.choosing.promise import SHARE_ASIDE, decide, is_promise, keep_aside, train_beside
 from ndcore.data.folds import FOLDS, REPEATS
+from ndcore.data.reading.errors import listing
 from ndcore.estimators.base import SetClassifier
 from ndcore.posteriors.cross_validation import cross_val_posteriors
-from ndcore.posteriors.training import fit_model
+from ndcore.posteriors.table import Posteriors
+from ndcore.posteriors.training import aligned_proba, fit_model, is_trained
 from ndcore.sets.fbeta import beta_rule
 
 
@@ -23,8 +25,9 @@ class CalibratedSetClassifier(SetClassifier):
 
     Parameters
     ----------
-    learner : classifier, optional
-        By default the ``logistic`` learner.
+    learner : str or classifier, optional
+        A learner's name, or any classifier. By default ``logistic``. A ``FrozenEstimator`` is not trained,
+        and all the rows set β, so they must be rows that it never saw.
     recall, confidence, protect
         As in ``RecallNeed``.
     calibration_size : float
@@ -77,28 +80,45 @@ class CalibratedSetClassifier(SetClassifier):
         self.random_state = random_state
         self.ordinal = ordinal
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Train the learner and set β.
 
         With ``groups``, whole groups are kept from training. The promise is then for a random row of a random
         new group, and β is also large enough for the recall over all the rows that were kept aside.
+        ``sample_weight`` weighs the rows in training. The recall counts each row once.
         """
         if not 0 < self.calibration_size < 1:
             raise ValueError(f"calibration_size is a fraction between 0 and 1, not {self.calibration_size}.")
         X, labels, groups = indexable(X, self._read_labels(y), groups)
         labels = pd.Categorical(labels, self.classes_[self._columns], ordered=True)
         need, learner = RecallNeed(self.recall, self.confidence, self.protect), self._new_learner()
-        seed = self.random_state or 0
-        if (aside := keep_aside(X, labels, groups, need, seed, self.calibration_size)) is not None:
-            self.learner_, post = train_beside(learner, X, labels, groups, aside, seed)
+        seed, weights = self.random_state or 0, self._read_weights(sample_weight, len(labels))
+        if is_trained(learner):
+            self.learner_, post = learner, self._test_frozen(learner, X, labels, groups)
+        elif (aside := keep_aside(X, labels, groups, need, seed, self.calibration_size)) is not None:
+            self.learner_, post = train_beside(learner, X, labels, groups, aside, seed, weights)
         else:
-            self.learner_ = fit_model(learner, X, labels, seed)
-            post = cross_val_posteriors(learner, X, labels, self.folds, self.repeats, groups, seed)
+            self.learner_ = fit_model(learner, X, labels, seed, weights)
+            post = cross_val_posteriors(
+                learner, X, labels, self.folds, self.repeats, groups, seed, sample_weight=weights
+            )
         self.decision_ = decide(post, need, beta_rule(self.ordinal), guarantee=True, seed=seed)
         self.beta_ = self.decision_.values
         self.promised_, self.n_calibration_ = is_promise(post, need, guarantee=True), post.n_rows
         self.obstacle_ = find_obstacle(post, need, self.decision_)
         return self
+
+    def _test_frozen(
+        self, model: Any, X: Any, labels: pd.Categorical, groups: ArrayLike | None
+    ) -> Posteriors:
+        proba = aligned_proba(model, X, classes := self.classes_[self._columns])
+        if len(unknown := np.setdiff1d(classes, model.classes_)):
+            raise ValueError(
+                f"y has {listing(unknown, 3)}, which the frozen model does not know. Leave those rows out."
+            )
+        return Posteriors.from_arrays(proba, labels, list(classes), groups=groups, held_out="unseen")
 
     def predict_set(self, X: Any) -> Bools:
         """One row a case and one column for each of ``classes_``: true where the class is in the answer."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints
 from ndcore.data.blocks import by_blocks
+from ndcore.estimators.scorer import ScoredBySets
 from ndcore.learners.naive_bayes import NaiveBayes
 
 _CELLS = 500_000
@@ -13,7 +14,7 @@ _TIE = 1e-9
 _BISECTIONS = 45
 
 
-class NaiveCredalClassifier(NaiveBayes):
+class NaiveCredalClassifier(ScoredBySets, NaiveBayes):
     """Answer with every class that no other beats under all the priors of naive Bayes worth one row.
 
     It has no parameters. It shares its bins and counts with the ``nb`` learner, whose ``predict`` and
@@ -35,7 +36,7 @@ class NaiveCredalClassifier(NaiveBayes):
     def predict_set(self, X: Any) -> Bools:
         """One row of booleans for each row of ``X``, with columns in the order of ``classes_``."""
         bins = self._features(X)
-        counts, k, missing = self.model_, len(self.classes_), self.encoder_.sizes.sum()
+        counts, k, missing = self.model_, len(self.classes_), self._bins.sizes.sum()
 
         def sets(rows: Ints) -> Bools:
             return undominated(

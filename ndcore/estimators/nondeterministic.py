@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools
 from ndcore.estimators.base import SetClassifier
+from ndcore.posteriors.training import train
 from ndcore.sets.beta import check_beta
 from ndcore.sets.fbeta import predict_sets
 
@@ -16,8 +17,8 @@ class NondeterministicClassifier(SetClassifier):
 
     Parameters
     ----------
-    learner : classifier, optional
-        By default the ``logistic`` learner.
+    learner : str or classifier, optional
+        A learner's name, or any classifier. By default ``logistic``. A ``FrozenEstimator`` stays as it is.
     beta : float, or one for each of ``classes_``
         It may be changed after fitting.
     ordinal : bool
@@ -36,10 +37,11 @@ class NondeterministicClassifier(SetClassifier):
         self.beta = beta
         self.ordinal = ordinal
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train the learner on every row."""
         check_beta(self.beta)
-        self.learner_ = self._new_learner().fit(X, self._read_labels(y))
+        labels = self._read_labels(y)
+        self.learner_ = train(self._new_learner(), X, labels, self._read_weights(sample_weight, len(labels)))
         return self
 
     def predict_set(self, X: Any) -> Bools:

@@ -26,13 +26,12 @@ from ndcore.analysis.work import Analysis
 from ndcore.data.reading.errors import listing
 from ndcore.export.script import write_script
 from ndcore.plots.chart import to_json
-from ndcore.plots.matrix import answer_matrix
 from ndcore.scenes.browser import live_script, live_style, plotly_script
 from ndcore.scenes.choose import choice_scene, class_table, say_choice, say_details, trade_table
 from ndcore.scenes.explore import explore_scene
 from ndcore.scenes.scene import Scene
+from ndcore.scenes.together import together_view
 from ndcore.scenes.why import case_table, why_scene
-from ndcore.scoring.together import answered_together
 
 _PAPER_PIXELS, _MOST_LINES = 700, 150
 
@@ -46,7 +45,7 @@ def _facts(work: Analysis) -> dict[str, str]:
         "Rows": f"{len(data.y) if work.trains else post.n_rows:,}" + " (a sample)" * work.sampled,
         "Tested rows by class": ", ".join(f"{name} ({count:,})" for name, count in counts),
         "Model": say_model(work),
-        "Tested by": say_method(work) + f", seed {work.specification.seed}" * work.has_model,
+        "Tested by": say_method(work) + f", seed {work.specification.seed}" * work.tested_here,
         "Answers": "intervals of ordered classes" if work.decision.ordinal else "sets of classes",
         "Versions": ", ".join([f"ndcore {ndcore.__version__}", f"Python {python_version()}", *versions]),
     }
@@ -75,8 +74,8 @@ def write_report(
     check = check or (work.check() if work.checked else None)
     recalls = say_recalls(check) if check else []
     explore = explore_scene(post, decision)
-    matrix = answer_matrix(answered_together(post, work.sets), post.names)
-    matrix = replace(matrix, least_pixels=min(matrix.least_pixels, _PAPER_PIXELS))
+    together = together_view(post, work.sets)
+    matrix = replace(together.chart, least_pixels=min(together.chart.least_pixels, _PAPER_PIXELS))
     charts = [choice_scene(post, decision, choice).charts[0], *explore.charts]
     scenes = {"matrix": Scene([matrix]), "charts": replace(explore, charts=charts)}
 
@@ -106,6 +105,7 @@ def write_report(
             decision=decision,
             provenance=say_provenance(work),
             reading=say_reading(work.source, most=100),
+            legend=together.legend,
             classes=class_table(work),
             weak_spots=say_weak_spots(work, work.weak_spots()),
             by_tables=tables,

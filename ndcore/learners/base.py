@@ -1,4 +1,4 @@
-"""What every learner shares: the scikit-learn contract, on numbers, categories and missing values.
+"""What every learner shares: the scikit-learn contract, on numbers, categories, free text and missing values.
 
 Training gives an ``encoder_`` and a ``model_``. Both are frozen dataclasses of plain arrays, and they alone
 predict.
@@ -7,17 +7,24 @@ predict.
 from typing import Any, Protocol, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from ndcore.arrays import Floats, Ints, Labels
-from ndcore.data.columns import Columns, fit_columns
-from ndcore.data.encoder import fit_encoder
+from ndcore.data.columns import Columns, fit_columns, number_columns
+from ndcore.data.encoder import fit_encoder, fit_sparse_encoder
 from ndcore.data.labels import encode_labels
-from ndcore.data.order import as_frame, content_order, is_frame
+from ndcore.data.order import as_frame, content_order, is_frame, take_rows
+from ndcore.data.reading.limits import MAX_UNPACKED_BYTES
+from ndcore.data.text import text_columns
+from ndcore.learners.text import TextEncoder, fit_topics, fit_vocabularies, read_terms
 from ndcore.learners.threads import one_core
+from ndcore.learners.weights import check_weights, repeated_rows
+
+_MOST_TERMS, _MOST_TOPIC_TERMS, _MOST_SLOPES = 50_000, 10_000, 4_000_000
 
 
 class Model(Protocol):
@@ -32,7 +39,7 @@ class TableEstimator(ClassifierMixin, BaseEstimator):
         """The columns of a checked table, and each row's position in ``classes_``."""
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        self.classes_, codes = _read_labels(y, len(X))
+        self.classes_, codes = _read_labels(y, X.shape[0])
         self.n_features_in_ = X.shape[1]
         self.__dict__.pop("feature_names_in_", None)
         if is_frame(X) and X.columns.inferred_type == "string":
@@ -46,18 +53,70 @@ class TableClassifier(TableEstimator):
     Frames are matched to the training frame by column name, arrays by position.
     """
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Train on a table and its labels. The order of the rows and of named columns changes nothing."""
-        table = check_table(X)
+    # Whether its model takes weights and sparse features. Otherwise rows are repeated, and made dense.
+    _takes_rows_as_given = False
+    encoder_: Any
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Train on a table and its labels. The order of the rows and of named columns changes nothing.
+
+        A row with a ``sample_weight`` of 2 counts as two rows.
+        """
+        table = check_table(X, self._takes_rows_as_given)
         columns, codes = self._read_training(table, y)
-        values = columns.read(table)
-        order = content_order(values, codes)
-        values, codes = np.asfortranarray(values[order]), codes[order]
+        weights = None if sample_weight is None else check_weights(sample_weight, len(codes))
+        if weights is not None and not weights.all():
+            kept = np.flatnonzero(weights)
+            return self.fit(take_rows(table, kept), self.classes_[codes[kept]], weights[kept])
+        if weights is not None and not self._takes_rows_as_given:
+            rows = repeated_rows(weights, codes, content_order(table, codes))
+            return self.fit(take_rows(table, rows), self.classes_[codes[rows]])
         rng = np.random.default_rng(getattr(self, "random_state", None) or 0)
         with one_core():
-            self.encoder_ = self._fit_encoder(columns, values, codes)
-            self.model_ = self._train(self.encoder_.encode(values), codes, len(self.classes_), rng)
+            features, order = self._learn_features(table, columns, codes, weights)
+            self.model_ = self._fit_model(
+                features, codes[order], weights if weights is None else weights[order], rng
+            )
         return self
+
+    def _learn_features(
+        self, table: Any, columns: Columns, codes: Ints, weights: Floats | None
+    ) -> tuple[Any, Ints]:
+        """Fit the encoder. Gives the features of the rows in their content order, and that order."""
+        if issparse(table):
+            order = content_order(table, codes)
+            self.encoder_ = fit_sparse_encoder(columns, table, weights)
+            return self.encoder_.encode_sparse(table[order]), order
+        worded = any(known is not None for known in columns.categories)
+        if worded and len(texts := text_columns(columns.select(table))):
+            return self._learn_text(table, columns.ignoring(texts), texts, codes, weights)
+        values = columns.read(table)
+        order = content_order(values, codes)
+        values = np.asfortranarray(values[order])
+        self.encoder_ = self._fit_encoder(
+            columns, values, codes[order], weights if weights is None else weights[order]
+        )
+        return self.encoder_.encode(values), order
+
+    def _learn_text(
+        self, table: Any, columns: Columns, texts: Ints, codes: Ints, weights: Floats | None
+    ) -> tuple[Any, Ints]:
+        cells = columns.select(table)
+        most = _MOST_SLOPES // len(self.classes_) if self._takes_rows_as_given else _MOST_TOPIC_TERMS
+        vocabularies, order = (
+            fit_vocabularies(cells, texts, min(most, _MOST_TERMS)),
+            content_order(cells, codes),
+        )
+        values, terms = columns.read(table)[order], read_terms(cells, vocabularies)[order]
+        codes, weights = codes[order], weights if weights is None else weights[order]
+        if self._takes_rows_as_given:
+            topics, rest = None, self._fit_encoder(columns, values, codes, weights)
+        else:
+            topics = fit_topics(terms)
+            wider = number_columns(topics.shape[1], columns)
+            rest = self._fit_encoder(wider, np.hstack([values, terms @ topics]), codes, weights)
+        self.encoder_ = TextEncoder(columns, vocabularies, topics, rest)
+        return self.encoder_.encode(values, terms), order
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each of ``classes_``."""
@@ -70,19 +129,26 @@ class TableClassifier(TableEstimator):
         top = self.predict_proba(X).argmax(axis=1)
         return self.classes_[top]
 
-    def _fit_encoder(self, columns: Columns, values: Floats, codes: Ints) -> Any:
-        return fit_encoder(columns, values)
+    def _fit_encoder(self, columns: Columns, values: Floats, codes: Ints, weights: Floats | None) -> Any:
+        return fit_encoder(columns, values, weights=weights)
+
+    def _fit_model(self, features: Any, codes: Ints, weights: Floats | None, rng: np.random.Generator) -> Any:
+        return self._train(features, codes, len(self.classes_), rng)
 
     def _train(self, features: Any, codes: Ints, k: int, rng: np.random.Generator) -> Any:
         raise NotImplementedError
 
     def _features(self, X: Any) -> Any:
         check_is_fitted(self, "model_")
-        return self.encoder_.encode(self.encoder_.columns.read(check_table(X)))
+        if isinstance(self.encoder_, TextEncoder):
+            return self.encoder_.encode_table(check_table(X))
+        if issparse(table := check_table(X, self._takes_rows_as_given)):
+            return self.encoder_.encode_sparse(table)
+        return self.encoder_.encode(self.encoder_.columns.read(table))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
 
 
@@ -112,10 +178,20 @@ class SearchedClassifier(MarginClassifier):
         self.random_state = random_state
 
 
-def check_table(X: Any) -> Any:
+def check_table(X: Any, keep_sparse: bool = False) -> Any:
     """A data frame of any library as a pandas one, and anything else as an array. It must have cells."""
     if issparse(X):
-        raise ValueError("X is sparse, and this estimator takes dense tables only. Pass X.toarray().")
+        X = csr_array(check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False))
+        if keep_sparse and np.isfinite(X.data).all():
+            return X
+        if 8 * X.shape[0] * X.shape[1] > MAX_UNPACKED_BYTES:
+            raise ValueError(
+                "X is sparse, and would take over 1 GB as the dense table that this estimator needs. Use the "
+                "learner 'logistic', or fewer columns."
+            )
+        X = X.toarray()
+    if isinstance(X, list | tuple | pd.Series | np.ndarray) and len(X) and isinstance(next(iter(X)), str):
+        X = pd.DataFrame({getattr(X, "name", None) or "text": list(X)})  # One text a row.
     if not is_frame(X):
         # As objects, the numbers in a list of mixed rows do not turn into text.
         cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X

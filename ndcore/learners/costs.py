@@ -7,6 +7,9 @@ from math import log2, sqrt
 
 from ndcore.learners.search import quick_repeats
 
+# How many columns a free text amounts to.
+TOPICS = 150
+
 
 def preparing(n: int, d: int) -> float:
     return 0.003 + 6e-8 * n * d

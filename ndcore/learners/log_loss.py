@@ -23,17 +23,20 @@ class Softmax:
         return np.diff(self.scores(features))[:, 0]
 
 
-def log_loss_in_place(scores: Floats, codes: Ints) -> float:
+def log_loss_in_place(scores: Floats, codes: Ints, weights: Floats | None = None) -> float:
     """The summed log-loss of the softmax of (classes, rows) ``scores``, which become the loss's slope."""
     rows = np.arange(len(codes))
     scores -= scores.max(axis=0)
-    fit = scores[codes, rows].sum(dtype=np.float64)
+    fit = scores[codes, rows]
     # Below e⁻⁶⁰ a share changes nothing, and subnormal numbers would slow every product that follows.
     np.exp(np.maximum(scores, -60, out=scores), out=scores)
     total = scores.sum(axis=0)
     scores /= total
     scores[codes, rows] -= 1
-    return float(np.log(total).sum(dtype=np.float64) - fit)
+    if weights is None:
+        return float(np.log(total).sum(dtype=np.float64) - fit.sum(dtype=np.float64))
+    scores *= weights
+    return float((np.log(total) - fit) @ weights)
 
 
 def pool_weights(held_out: Floats, codes: Ints) -> tuple[Floats, float]:

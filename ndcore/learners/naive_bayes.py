@@ -6,8 +6,10 @@ import numpy as np
 from scipy.special import softmax
 
 from ndcore.arrays import Floats, Ints
+from ndcore.data.columns import Columns
 from ndcore.learners.base import TableClassifier
-from ndcore.learners.discretise import fit_bins
+from ndcore.learners.discretise import Bins, fit_bins
+from ndcore.learners.text import TextEncoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,15 @@ class Counts:
 class NaiveBayes(TableClassifier):
     """Naive Bayes on Fayyad and Irani's bins, with 1 added to every count. Missing values are skipped."""
 
-    _fit_encoder = staticmethod(fit_bins)
+    def _fit_encoder(self, columns: Columns, values: Floats, codes: Ints, weights: Floats | None) -> Bins:
+        return fit_bins(columns, values, codes)
+
+    @property
+    def _bins(self) -> Bins:
+        return self.encoder_.rest if isinstance(self.encoder_, TextEncoder) else self.encoder_
 
     def _train(self, features: Ints, codes: Ints, k: int, rng: np.random.Generator) -> Counts:
-        spans = np.append(self.encoder_.sizes, 1)
+        spans = np.append(self._bins.sizes, 1)
         in_bin = np.bincount((features * k + codes[:, None]).ravel(), minlength=spans.sum() * k).reshape(
             -1, k
         )

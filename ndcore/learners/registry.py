@@ -83,20 +83,14 @@ def _entry(name: str) -> Entry:
     return LEARNERS[name]
 
 
-def name_of(learner: Any) -> str:
-    """The name of one of these learners, which may have settings of its own."""
+def name_of(learner: Any) -> str | None:
+    """The name of one of these learners, which may have settings of its own. Any other has None."""
     kind = type(learner)
     home = f"{kind.__module__.removeprefix('ndcore.learners.')}.{kind.__name__}"
-    if (
-        name := learner
+    return (
+        learner
         if isinstance(learner, str)
         else next((n for n, e in LEARNERS.items() if e.home == home), None)
-    ):
-        return name
-    raise ValueError(
-        f"A model of {kind.__name__} cannot be saved without pickling it. Use one of ndcore's learners, "
-        "or save "
-        "the decision alone with nd.analyse(work.post, need=...).save(...)."
     )
 
 

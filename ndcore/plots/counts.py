@@ -9,8 +9,8 @@ from ndcore.plots.chart import Chart
 MOST_CLASSES = 30
 
 
-def class_counts(names: list[str], counts: Ints) -> Chart:
-    """One bar a class. Of many classes, the largest and the smallest."""
+def class_counts(names: list[str], counts: Ints, found: int | None = None) -> Chart:
+    """One bar a class. Of many classes, the largest and the smallest, after any that was ``found``."""
     shown, title = np.arange(len(names)), "Rows of each class"
     if len(names) > MOST_CLASSES:
         order, half = np.argsort(-counts, kind="stable"), MOST_CLASSES // 2
@@ -18,6 +18,7 @@ def class_counts(names: list[str], counts: Ints) -> Chart:
             np.r_[order[:half], order[-half:]],
             f"The {half} largest and smallest of {len(names):,} classes",
         )
+        shown = shown if found is None else np.r_[found, shown[shown != found]]
     bars = {
         "type": "bar",
         "x": np.arange(len(shown)),

@@ -100,15 +100,22 @@ def set_sizes(sizes: Ints) -> Chart:
     return Chart("sizes", figure, {"data.0.y": shares, "data.0.text": _bar_labels(shares)}, width=0.9)
 
 
-def class_recall(names: list[str], hits: Ints, counts: Ints, single_hits: Ints) -> Chart:
-    """Each class's recall, given hits as (stops, classes). Of many classes, the worst-served."""
+def class_recall(
+    names: list[str], hits: Ints, counts: Ints, single_hits: Ints, found: int | None = None
+) -> Chart:
+    """Each class's recall, given hits as (stops, classes). Of many classes, the worst-served.
+
+    A class that the visitor has ``found`` then comes first.
+    """
     present = np.flatnonzero(counts)
     recall = hits / np.maximum(counts, 1)
     shown = np.broadcast_to(present, (len(hits), len(present)))
     title = "Recall of each class"
     if len(present) > MOST_CLASSES:
-        shown = present[np.argsort(recall[:, present], axis=1, kind="stable")[:, :MOST_CLASSES]]
-        title = f"Worst {MOST_CLASSES} of {len(present)} classes"
+        rank = np.where(present == found, -1, recall[:, present])
+        shown = present[np.argsort(rank, axis=1, kind="stable")[:, :MOST_CLASSES]]
+        title = f"Worst {MOST_CLASSES} of {len(present):,} classes"
+        title = f"Your class, and the worst {MOST_CLASSES - 1}" if (present == found).any() else title
     y = np.arange(shown.shape[1])
     bars = {
         "type": "bar",

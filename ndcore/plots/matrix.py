@@ -12,9 +12,9 @@ from ndcore.sets.naming import say_set
 def answer_matrix(together: Together, names: list[str]) -> Chart:
     """Counts, shaded by their share of the class: blue where the answer holds it, orange and ✗ where not."""
     short = theme.labels(names, 16)
-    answers = [say_set(members, short, most=4).replace(" or ", "<br>or ") for members in together.sets]
+    answers = [say_set(members, short, most=5).replace(" or ", "<br>or ") for members in together.sets]
     counts = together.counts
-    sign = np.where(together.sets.T[together.classes], 1.0, -1.0)
+    sign = np.where(together.sets.T, 1.0, -1.0)
     if counts.shape[1] > len(answers):
         answers.append("other<br>answers")
         sign = np.column_stack([sign, np.zeros(len(sign))])
@@ -39,12 +39,9 @@ def answer_matrix(together: Together, names: list[str]) -> Chart:
         "customdata": [[percent(cell) for cell in line] for line in share.tolist()],
         "hovertemplate": "%{customdata} of this class<extra></extra>",
     }
-    title = "True class against answer"
-    if len(together.classes) < len(names):
-        title += f" ({len(together.classes)} of {len(names)} classes: those most often unsure)"
-    lines = theme.labels([names[c] for c in together.classes], 28)
+    lines = theme.labels(names, 28)
     figure = theme.figure(
-        title,
+        "True class against answer",
         [cells],
         theme.named_axis("Answer", answers, tickfont={"size": 11}),
         theme.named_axis("True class", lines, autorange="reversed"),

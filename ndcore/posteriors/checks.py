@@ -63,7 +63,7 @@ def column_names(table: object) -> list[str] | None:
     return [str(name) for name in table.columns] if hasattr(table, "columns") else None
 
 
-def _named_columns(labels: Labels, names: Sequence[object]) -> Ints | None:
+def named_columns(labels: Labels, names: Sequence[object]) -> Ints | None:
     """The column that each label names, or None if one names none. 1, 1.0, "1" and True are the same."""
     codes, found = pd.factorize(labels, use_na_sentinel=False)
     for spell in (str, lambda label: pd.to_numeric(label, errors="coerce") * 1.0):
@@ -86,12 +86,12 @@ def check_truth(y: ArrayLike, table: ArrayLike, classes: Sequence[object] | None
         raise ValueError("There are no rows to score.")
     if classes is not None:
         order = names if names and set(names) == set(map(str, classes)) else classes
-        if len(order) != k or (named := _named_columns(truth, order)) is None:
+        if len(order) != k or (named := named_columns(truth, order)) is None:
             raise ValueError(f"classes must name each of the {k} columns, and every label in y.")
         return named
     whole = truth.dtype.kind in "iub" or (truth.dtype.kind == "f" and (truth == np.round(truth)).all())
     numbers, labelled = whole and 0 <= truth.min() <= truth.max() < k, isinstance(y, pd.Series)
-    if names and (named := _named_columns(truth, names)) is not None:
+    if names and (named := named_columns(truth, names)) is not None:
         if numbers and not labelled and (named != truth).any():
             raise ValueError(
                 "y could hold labels or column numbers. Give labels as a pandas Series, or give column "

@@ -13,8 +13,18 @@ from ndcore.data.folds import FOLDS, REPEATS, assign_folds
 from ndcore.data.labels import is_ordered
 from ndcore.data.order import content_order, take_rows
 from ndcore.data.splitters import is_splitter, splits_of
+from ndcore.learners.weights import check_weights
+from ndcore.posteriors import training
 from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import aligned_proba, check_learner, known_classes, seeded_learner
+from ndcore.posteriors.training import (
+    aligned_proba,
+    check_learner,
+    is_trained,
+    known_classes,
+    rows_for,
+    seeded_learner,
+    weights_of,
+)
 
 Progress = Callable[[int, int], None]
 
@@ -30,17 +40,21 @@ class _FoldResult:
     seconds: float
 
 
-def _hold_out(learner: Any, X: Any, codes: Ints, classes: Labels, train: Ints, held: Ints) -> _FoldResult:
+def _hold_out(
+    learner: Any, X: Any, codes: Ints, classes: Labels, learned: Ints, held: Ints, weights: Floats | None
+) -> _FoldResult:
     start = time.perf_counter()
-    seen = np.unique(codes[train])
+    seen = np.unique(codes[learned])
     if len(seen) == 1:
         return _FoldResult(np.tile(np.arange(len(classes)) == seen[0], (len(held), 1)) * 1.0, np.nan, 0.0)
-    model = seeded_learner(learner).fit(take_rows(X, train), classes[codes[train]])
+    model = training.train(
+        seeded_learner(learner), take_rows(X, learned), classes[codes[learned]], weights_of(weights, learned)
+    )
     test = take_rows(X, held)
     discriminant: Floats | float = np.nan
     if len(classes) == 2 and hasattr(model, "decision_function"):
         sign = 1 if model.classes_[1] == classes[1] else -1
-        discriminant = sign * np.ravel(model.decision_function(test))
+        discriminant = sign * np.ravel(model.decision_function(rows_for(model, test)))
     return _FoldResult(aligned_proba(model, test, classes), discriminant, time.perf_counter() - start)
 
 
@@ -68,6 +82,7 @@ def cross_val_posteriors(
     groups: ArrayLike | None = None,
     seed: int = 0,
     *,
+    sample_weight: ArrayLike | None = None,
     n_jobs: int = -1,
     progress: Progress | None = None,
     cancel: Callable[[], bool] | None = None,
@@ -87,6 +102,8 @@ def cross_val_posteriors(
         Each row's group. A group stays in one fold, and with few groups each is a fold.
     seed : int
         Decides the folds, and every random state that the learner leaves unset.
+    sample_weight : array, optional
+        Each row's weight in training. Every row is tested, and counts once.
     n_jobs : int
         Folds run side by side on this many joblib threads, or on the backend that the caller has set.
     progress, cancel : callable, optional
@@ -109,6 +126,7 @@ def cross_val_posteriors(
     learner = seeded_learner(check_learner(learner), seed)
     classes, codes = known_classes(learner, y)
     order = content_order(X, y, groups)
+    weights = None if sample_weight is None else check_weights(sample_weight, len(codes))
     if len(classes) < 2:
         raise ValueError("There must be at least two classes to tell apart.")
     splits = _splits(X, y, order, folds, repeats, groups, seed)
@@ -118,7 +136,7 @@ def cross_val_posteriors(
     seconds, untrained = 0.0, np.zeros(len(classes), dtype=bool)
     with Parallel(n_jobs, prefer="threads", return_as="generator", pre_dispatch="n_jobs") as parallel:
         results = parallel(
-            delayed(_hold_out)(learner, X, codes, classes, order[train[order]], order[held[order]])
+            delayed(_hold_out)(learner, X, codes, classes, order[train[order]], order[held[order]], weights)
             for _, _, train, held in splits
         )
         for done, ((repeat, fold, train, held), result) in enumerate(
@@ -134,7 +152,7 @@ def cross_val_posteriors(
                 results.throw(Cancelled())
 
     repeats, tested = len(fold_of), fold_of.ravel() >= 0
-    frozen = hasattr(learner, "classes_")  # Such a model was not trained here, and may have seen any row.
+    frozen = is_trained(learner)  # Such a model was not trained here, and may have seen any row.
     post = Posteriors(
         proba=proba.reshape(-1, len(classes)),
         y=np.tile(codes, repeats),

@@ -73,7 +73,7 @@ class PosteriorReport(Report):
         return [*sentences, *super().messages(most)]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FilePosteriors(Posteriors):
     """Posteriors from a file, with each row's line there, and a ``report`` of how it was read.
 

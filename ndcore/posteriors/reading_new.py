@@ -9,7 +9,7 @@ import pandas as pd
 from ndcore.data.reading.new_rows import NewRows, as_new_rows, numbers_like, read_like
 from ndcore.data.reading.options import ReadOptions
 from ndcore.data.reading.remarks import Remarks
-from ndcore.data.reading.scale import output_values
+from ndcore.data.reading.scale import adding_up, output_values
 from ndcore.data.reading.table import Source
 from ndcore.posteriors.reading import FilePosteriors, arrange
 
@@ -66,8 +66,15 @@ def read_new_probabilities(
         raise ValueError(
             "The labelled file has percentages, but no new value is above 1. Use the same scale."
         )
+    # Logits that are probabilities by chance are far rarer than a model that has had its softmax applied.
+    applied = report.scale in ("logit", "log") and len(columns) > 1 and adding_up(values) == "probability"
     proba, faults = arrange(
-        values, report.match, post.names, report.scale, found.get(report.guess or ""), report.guesses
+        values,
+        report.match,
+        post.names,
+        "probability" if applied else report.scale,
+        found.get(report.guess or ""),
+        report.guesses,
     )
     remarks = Remarks(len(proba))
     for row, fault in faults.items():

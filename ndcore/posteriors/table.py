@@ -1,21 +1,25 @@
 """The table of held-out probabilities that every set, score and choice is computed from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from pandas.util import hash_array
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.order import row_hashes
+from ndcore.data.reading.errors import counted, listing
+from ndcore.data.reading.options import Scale
 
 HeldOut: TypeAlias = Literal["folds", "unseen", "trained"]
 _PER_ROW = {"per_row": True}
+_SEEN = {None: ", which may be a training score", "trained": ", which is a training score"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Posteriors:
     """Held-out probabilities: one line for each tested row and each repeat of the test.
 
@@ -65,6 +69,51 @@ class Posteriors:
         y = np.asarray(self.y)
         if y.dtype.kind not in "iu" or (y.size and not 0 <= y.min() <= y.max() < len(self.classes)):
             raise ValueError(f"y must hold column numbers from 0 to {len(self.classes) - 1}, not labels.")
+
+    @staticmethod
+    def from_arrays(
+        proba: Any,
+        y: ArrayLike,
+        classes: Sequence[object] | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        columns: Any = None,
+        scale: Scale | None = None,
+        held_out: HeldOut | None = None,
+    ) -> "Posteriors":
+        """Take your own model's outputs for rows that it was not trained on.
+
+        Parameters
+        ----------
+        proba : array or DataFrame
+            Probabilities or logits, with one row a case and one column a class.
+        y : array
+            Each row's true class: a label if the classes have names, and else a column number.
+        classes : list, optional
+            The class of each column, such as ``model.classes_``. A DataFrame's own names serve too.
+        groups, columns : array and DataFrame, optional
+            Each row's group, and further columns to list beside it and to split the scores by.
+        scale : {"probability", "percent", "log", "logit", "weight"}, optional
+            What the numbers are, where their sums and signs do not tell.
+        held_out : {"unseen", "folds", "trained"}, optional
+            Say "unseen" if the model never saw these rows. A wanted recall is then a promise.
+
+        Examples
+        --------
+        >>> Posteriors.from_arrays([[2.0, -1.0], [0.0, 0.0]], ["cat", "dog"], ["cat", "dog"]).proba.round(2)
+        array([[0.95, 0.05],
+               [0.5 , 0.5 ]])
+        """
+        from ndcore.posteriors.arrays import from_arrays
+
+        return from_arrays(proba, y, classes, groups, columns, scale, held_out)
+
+    def __repr__(self) -> str:
+        return (
+            f"Posteriors of {counted(self.n_rows, 'row')} and {len(self.classes):,} classes "
+            f"({listing(self.names, 5)}).\nThe likeliest class is right in {self.accuracy:.1%} of them"
+            f"{_SEEN.get(self.held_out, '')}."
+        )
 
     @property
     def names(self) -> list[str]:

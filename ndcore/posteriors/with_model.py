@@ -1,22 +1,27 @@
-"""What is left of an analysis when its table is left out."""
+"""Probabilities that come with their model: a saved one without its table, or the user's trained one."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from ndcore.data.dataset import Outline
+from ndcore.data.dataset import Dataset, Outline
 from ndcore.posteriors.table import Posteriors
 
 Grouping: TypeAlias = Literal["none", "used", "off"]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ModelPosteriors(Posteriors):
-    """Held-out probabilities, with the trained ``model`` and the ``outline`` of its training table.
+    """Held-out probabilities, with the trained ``model`` and the ``outline`` of its table.
 
-    ``grouping`` and ``sampled`` say what was done with that table's groups and rows.
+    If the table was left out, ``grouping`` and ``sampled`` say what was done with its groups and rows.
+    Otherwise the outline has the rows, on which the model was only tested.
     """
 
     model: Any
-    outline: Outline
+    outline: Dataset
     grouping: Grouping
     sampled: bool
+
+    @property
+    def left_out(self) -> bool:
+        return isinstance(self.outline, Outline)

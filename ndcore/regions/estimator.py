@@ -166,7 +166,7 @@ class UncertaintyRegions(TableEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class, tags.input_tags.sparse = False, True
         return tags
 
     def _scores(self, X: Any) -> tuple[Floats, Floats]:

@@ -38,7 +38,7 @@ class RepairedClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    learner : classifier
+    learner : str or classifier
         What answers in U. A clone of it is trained, and kept as ``learner_``.
     regions : UncertaintyRegions, optional
         The settings of the regions. A clone is fitted, and kept as ``regions_``.
@@ -85,5 +85,5 @@ class RepairedClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class, tags.input_tags.sparse = False, True
         return tags

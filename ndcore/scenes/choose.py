@@ -135,12 +135,12 @@ def say_details(choice: Choice, post: Posteriors) -> str | None:
     )
 
 
-def class_table(work: Analysis) -> pd.DataFrame:
-    """The classes from the worst served by the decision in force."""
+def class_table(work: Analysis, found: int | None = None) -> pd.DataFrame:
+    """The classes from the worst served by the decision in force, after any that was ``found``."""
     post, decision, counts = work.post, work.decision, work.post.counts
     hits = np.bincount(post.y[row_outcomes(work.sets, post.y)[1] == 1], minlength=len(counts))
     present, tests = np.flatnonzero(counts), post.line_word
-    order = present[np.argsort(hits[present] / counts[present], kind="stable")]
+    order = present[np.lexsort((hits[present] / counts[present], present != found))]
     columns = {
         "Class": np.array(post.names)[order],
         "Recall": [percent(hits[c] / counts[c]) for c in order],

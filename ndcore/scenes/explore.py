@@ -74,13 +74,13 @@ def introductions(work: Analysis) -> list[str]:
     return texts
 
 
-def explore_scene(post: Posteriors, decision: Decision) -> Scene:
+def explore_scene(post: Posteriors, decision: Decision, found: int | None = None) -> Scene:
     stops = stops_of(decision)
     view = overview(post, decision, stops)
     charts = [
         *([score_curves(stops, view.scores, view.deviation)] if len(stops) > 1 else []),
         set_sizes(view.tally.sizes),
-        class_recall(post.names, view.tally.class_hits, view.counts, view.single),
+        class_recall(post.names, view.tally.class_hits, view.counts, view.single, found),
     ]
     names, tests = post.names, post.line_word
     sentences = [headline(view, stop, names, tests) for stop in range(len(stops))]

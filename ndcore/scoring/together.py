@@ -8,25 +8,20 @@ from ndcore.arrays import Bools, Ints
 from ndcore.posteriors.table import Posteriors
 from ndcore.sets.naming import distinct_sets
 
-MOST_SETS = 14
-MOST_CLASSES = 30
+MOST_SETS, MOST_PAIRS = 14, 15
+_BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
 class Together:
-    """True class against the commonest sets. ``counts`` has a last column for other sets, if there are any.
+    """True class against the commonest ``sets``. ``column`` is where each line is counted.
 
-    ``classes`` are the matrix's lines: of many classes, those that get several most often. ``several`` counts
-    the answers with several classes, and ``wrong_*`` the single-answer classifier's errors on each kind.
+    ``counts`` has a last column for other sets, if there are any.
     """
 
-    classes: Ints
     sets: Bools
     counts: Ints
     column: Ints
-    several: int
-    wrong_on_several: int
-    wrong_on_single: int
 
 
 def answered_together(post: Posteriors, sets: Bools) -> Together:
@@ -38,10 +33,32 @@ def answered_together(post: Posteriors, sets: Bools) -> Together:
     column, k = column_of[codes], len(post.classes)
     width = int(column.max()) + 1
     counts = np.bincount(post.y * width + column, minlength=k * width).reshape(k, width)
-    several = (distinct.sum(axis=1) > 1)[codes]
-    classes = np.sort(np.argsort(-np.bincount(post.y[several], minlength=k), kind="stable")[:MOST_CLASSES])
-    wrong = post.proba.argmax(axis=1) != post.y
-    on_several, on_single = int(wrong[several].sum()), int(wrong[~several].sum())
-    return Together(
-        classes, distinct[common], counts[classes], column, int(several.sum()), on_several, on_single
-    )
+    return Together(distinct[common], counts, column)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The commonest pairs of ``classes``, of ``total`` that occur.
+
+    ``answers`` counts those that name both, and ``holding`` those of them whose true class is one of the two.
+    """
+
+    classes: Ints
+    answers: Ints
+    holding: Ints
+    total: int
+
+
+def answered_pairs(post: Posteriors, sets: Bools, with_class: int | None = None) -> Pairs:
+    """All pairs, or those with one class, which then comes first in each."""
+    several, k = np.flatnonzero(sets.sum(axis=1) > 1), sets.shape[1]
+    both = np.zeros((k, k), dtype=np.intp)
+    for start in range(0, len(several), _BLOCK_ROWS):
+        block = sets[several[start : start + _BLOCK_ROWS]].astype(np.float32)
+        both += (block.T @ block).astype(np.intp)
+    np.fill_diagonal(both, 0)
+    wanted = np.triu(both) if with_class is None else both * (np.arange(k) == with_class)[:, None]
+    found = np.argwhere(wanted)
+    classes = found[np.argsort(-both[*found.T], kind="stable")[:MOST_PAIRS]]
+    holding = [np.count_nonzero(sets[np.isin(post.y, pair)][:, pair].all(axis=1)) for pair in classes]
+    return Pairs(classes, both[*classes.T], np.array(holding, dtype=np.intp), len(found))

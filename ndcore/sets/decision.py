@@ -16,7 +16,7 @@ from ndcore.sets.fbeta import FBeta, beta_rule, check_floors
 from ndcore.sets.rules import find_rule
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Decision:
     """A rule and its value, which together turn probabilities into answers.
 
@@ -79,6 +79,9 @@ class Decision:
     def raised(self) -> dict[int, float]:
         """The floors that are above β, by their class's column."""
         return {column: floor for column, floor in enumerate(self.floors or ()) if floor > self.value}
+
+    def __repr__(self) -> str:
+        return f"Decision({self})"
 
     def __str__(self) -> str:
         most = self.rule.max_size

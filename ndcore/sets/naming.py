@@ -21,14 +21,15 @@ def distinct_sets(sets: Bools) -> tuple[Bools, Ints]:
 
 
 def say_set(members: Bools, names: Sequence[str], most: int | None = None) -> str:
-    """A set in words. Beyond ``most`` classes, only their number.
+    """A set in words. Beyond ``most`` classes, the rest are only counted.
 
     >>> say_set(np.array([False, True, True]), ["bus", "opel", "saab"])
     'opel or saab'
     """
     size = int(members.sum())
     if most is not None and size > most:
-        return f"all {size} classes" if size == len(names) else f"{size} classes"
+        first = " or ".join(names[j] for j in np.flatnonzero(members)[: max(most - 1, 1)].tolist())
+        return f"all {size} classes" if size == len(names) else f"{first} or {size - max(most - 1, 1)} more"
     return " or ".join(names[j] for j in np.flatnonzero(members).tolist())
 
 

@@ -22,7 +22,7 @@ from ndcore.study.learners import Lead
 _RESAMPLES = 60
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Contest:
     """``table`` has each rule's title, setting and scores, whether it ``meets`` the need, and its ``aim``.
 
@@ -34,6 +34,14 @@ class Contest:
     table: pd.DataFrame
     decisions: dict[str, Decision]
     lead: Lead | None
+
+    def __repr__(self) -> str:
+        table = self.table[["setting", "recall", "size", "f1", "meets"]].to_string(
+            float_format="{:.3f}".format
+        )
+        lead = self.lead
+        best = [f"The best is {lead.best}, {'beyond' if lead.clear else 'within'} the noise."] if lead else []
+        return "\n".join([str(self.need), table, *best])
 
 
 def _set_to(post: Posteriors, need: Need, rule: Rule, seed: int) -> Decision:

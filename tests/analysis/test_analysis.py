@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.frozen import FrozenEstimator
 
 import ndcore as nd
 from ndcore.analysis.claims import say_claim
@@ -223,7 +222,6 @@ def test_every_rule_meets_every_need_that_has_no_costs(rule):
         ({"beta": -1}, "β must be"),
         ({"held_out": True}, "held_out is one of"),
         ({"learner": "tree"}, "no learner named"),
-        ({"learner": FrozenEstimator(nd.make_learner().fit(VEHICLE.X, VEHICLE.y))}, "frozen model"),
         ({"learner": nd.RecallNeed(0.9)}, "classifier with predict_proba"),
         ({"floors": [0, 3, 0, 0]}, "by name"),
         ({"folds": 2.5}, "whole number"),

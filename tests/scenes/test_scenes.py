@@ -8,7 +8,6 @@ from ndcore.analysis.explaining.explanation import Explanation
 from ndcore.analysis.pairs import choose_pair
 from ndcore.data.views import closest_classes
 from ndcore.plots.chart import to_json
-from ndcore.plots.matrix import answer_matrix
 from ndcore.plots.stops import SLIDER, place, slider_key, stops_of
 from ndcore.plots.theme import GREY, pair_looks
 from ndcore.posteriors.two_classes import fit_sigmoid, two_class_posteriors
@@ -16,6 +15,7 @@ from ndcore.scenes.bands import band_scene
 from ndcore.scenes.choose import choice_scene
 from ndcore.scenes.explore import explore_scene, introductions
 from ndcore.scenes.one_row import entry_table, loss_chart
+from ndcore.scenes.together import together_chart
 from ndcore.scenes.why import why_scene
 from ndcore.scoring.together import answered_together
 from ndcore.sets.naming import distinct_sets, say_sets
@@ -58,7 +58,6 @@ def test_the_headline_names_a_neglected_class():
 @pytest.mark.parametrize("k", [2, 9, 200])
 def test_charts_stay_small_and_valid_with_any_number_of_classes(k):
     post, decision = random_table(3000, k), nd.Decision(1.234)
-    together = answered_together(post, decision.sets(post.proba))
     charts = [
         *explore_scene(post, decision).charts,
         *choice_scene(post, decision, nd.choose(post, nd.CostNeed())).charts,
@@ -66,11 +65,12 @@ def test_charts_stay_small_and_valid_with_any_number_of_classes(k):
         *why_scene(
             Explanation(pd.Series(), pd.Series(post.proba[0], post.names), decision), live=True
         ).charts,
-        answer_matrix(together, post.names),
+        together_chart(post, decision.sets(post.proba)),
     ]
     assert_drawable(charts)
     assert len(to_json(charts)) < 600_000
-    np.testing.assert_array_equal(together.counts.sum(axis=1), np.bincount(post.y)[together.classes])
+    together = answered_together(post, decision.sets(post.proba))
+    np.testing.assert_array_equal(together.counts.sum(axis=1), np.bincount(post.y))
     assert sum(charts[1].at(30)["data"][0]["y"]) == pytest.approx(1, abs=1e-4)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.checking.batch import Batch, spelled
-from ndcore.analysis.source import Source
+from ndcore.analysis.source import Source, rows_of
 from ndcore.arrays import Bools, Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.folds import find_copies
@@ -33,6 +33,7 @@ class Counted:
 
 def count_once(batches: Sequence[Batch], used: Source) -> Counted:
     """``used`` has the rows that the decision was made on. Of a repeated case, the last label counts."""
+    used = rows_of(used) or used
     X = pd.concat([batch.X for batch in batches], ignore_index=True)
     facts = pd.concat([batch.facts for batch in batches], ignore_index=True)
     old = _old_rows(used, X)

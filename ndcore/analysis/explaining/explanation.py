@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 from ndcore.analysis.explaining.neighbours import by_likeness, if_measured
 from ndcore.analysis.explaining.pulls import find_pulls, typical_rows
 from ndcore.analysis.new_cases import Cases
-from ndcore.analysis.source import outline_of
+from ndcore.analysis.source import outline_of, rows_of
 from ndcore.analysis.steps import Step
 from ndcore.analysis.subgroups.recall import table_of
 from ndcore.analysis.work import Analysis
@@ -139,7 +138,9 @@ def _reasons(work: Analysis, predict: Any, case: pd.DataFrame, past: Ints | None
         others = nearest = typical_rows(outline.profile, case.columns)
         similar = pd.DataFrame()
     else:
-        data = take_dataset_rows(work.table, past)
+        table = rows_of(work.data)
+        assert table
+        data = take_dataset_rows(table, past)
         X, order = as_frame(data.X), by_likeness(case, as_frame(data.X))
         others, nearest = X.iloc[shuffled_rows(X)[:_OTHERS]], X.iloc[order[:_NEAR]]
         close = take_dataset_rows(data, order[:MOST_SIMILAR])
@@ -158,7 +159,7 @@ def explain_new(work: Analysis, cases: Cases) -> Explanation:
     p = pd.Series(work.probabilities(cases.X)[0], work.names)
     if not work.has_model:
         return Explanation(cases.given.iloc[0], p, work.decision)
-    past = np.arange(len(work.table.y)) if work.trains else None
+    past = np.arange(len(table.y)) if (table := rows_of(work.data)) else None
     reasons = _reasons(work, work.probabilities, cases.X, past)
     return Explanation(cases.X.astype(object).iloc[0], p, work.decision, **reasons)
 
@@ -188,10 +189,18 @@ def held_out_model(work: Analysis, line: int) -> tuple[Any, Ints]:
 def explain_held_out(work: Analysis, line: int) -> Explanation:
     post, table = work.post, table_of(work)
     p, row, truth = pd.Series(post.proba[line], work.names), int(post.row[line]), work.names[post.y[line]]
+    if not work.trains and (tested := rows_of(work.data)):
+        X, others = as_frame(tested.X).iloc[[row]], np.delete(np.arange(len(tested.y)), row)
+        reasons = _reasons(work, work.probabilities, X, others)
+        return Explanation(X.astype(object).iloc[0], p, work.decision, truth, **reasons)
     if not work.trains:
         case = table.iloc[row] if table.shape[1] else pd.Series(dtype=object)
         return Explanation(case, p, work.decision, truth)
     (model, past), X = held_out_model(work, line), as_frame(work.table.X).iloc[[row]]
-    predict = partial(aligned_proba, model, classes=encode_labels(work.table.y)[0])
+    classes = encode_labels(work.table.y)[0]
+
+    def predict(cases: pd.DataFrame) -> Floats:
+        return aligned_proba(model, work.as_input(cases), classes)
+
     reasons = work.run(Step("reasons", (work.post_key, line), _reasons, (work, predict, X, past)))
     return Explanation(X.astype(object).iloc[0], p, work.decision, truth, **reasons)

@@ -1,6 +1,6 @@
 """An analysis without its table, for someone who should not see it."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -13,9 +13,10 @@ from ndcore.data.dataset import Dataset, Outline
 from ndcore.data.order import as_frame
 from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.report import Report
+from ndcore.data.text import TEXT, text_columns
 from ndcore.learners.registry import name_of
+from ndcore.posteriors.arrays import plain_fields
 from ndcore.posteriors.reading import FilePosteriors
-from ndcore.posteriors.table import Posteriors
 from ndcore.posteriors.with_model import ModelPosteriors
 
 R = TypeVar("R", bound=Report)
@@ -33,9 +34,8 @@ def without_data(work: Analysis) -> Analysis:
     """The same decision and answers, with no row of the table, no ID, no group's name and no checked row."""
     source, spec = work.source, work.specification
     if isinstance(source, Dataset):
-        post = {field.name: getattr(work.post, field.name) for field in fields(Posteriors)}
         source = ModelPosteriors(
-            **post,
+            **plain_fields(work.post),
             model=work.model,
             outline=_outline(source),
             grouping=work.grouping,
@@ -89,10 +89,19 @@ def what_remains(work: Analysis) -> list[str]:
         }
         if np.any(profile.numeric):
             said.append("Of each column of numbers: its least and greatest value, its mean and its deciles.")
+        X = as_frame(outline.X)
+        if texts := [name for name, kind in X.dtypes.items() if kind == TEXT] or list(
+            X.columns[text_columns(X)]
+        ):
+            said.append(
+                f"The words that occur in {listing(texts)}, even those that occur once, such as names."
+            )
         if named:
             each = "; ".join(f"{name}: {listing(known, 6)}" for name, known in list(named.items())[:10])
             said.append(f"The categories of {counted(len(named), 'column')}, with their counts. {each}.")
         said.append(
-            _INSIDE.get(name_of(work.specification.learner), "The model, which holds sums over the rows.")
+            _INSIDE.get(
+                name_of(work.specification.learner) or "", "The model, which holds sums over the rows."
+            )
         )
     return said

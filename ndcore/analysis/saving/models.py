@@ -11,7 +11,7 @@ import numpy as np
 
 from ndcore.analysis.saving.archive import Damage, Entry, Writer, plain_number
 from ndcore.arrays import Ints, Labels
-from ndcore.data.columns import Columns
+from ndcore.data.columns import Columns, number_columns
 from ndcore.data.encoder import Encoder
 from ndcore.learners.blend import Pool
 from ndcore.learners.boosting import BoostedTrees
@@ -26,11 +26,14 @@ from ndcore.learners.one_vs_rest import OneVsRest
 from ndcore.learners.pairs import Coupling
 from ndcore.learners.rbf import KernelMachine
 from ndcore.learners.svm import Planes
+from ndcore.learners.text import TextEncoder, Vocabulary
 from ndcore.learners.trees import Trees
 
 _TAGS = {
     Columns: "columns",
     Encoder: "standardise",
+    TextEncoder: "text",
+    Vocabulary: "vocabulary",
     Linear: "linear",
     Network: "network",
     Clouds: "clouds",
@@ -54,6 +57,8 @@ def write_model(model: Any, writer: Writer) -> dict[str, Any]:
 def _write(part: Any, writer: Writer) -> Any:
     if isinstance(part, np.ndarray):
         return writer.array(part)
+    if isinstance(part, list) and part and isinstance(part[0], Vocabulary):
+        return [_write(each, writer) for each in part]
     if isinstance(part, Pool):
         members = [
             {
@@ -85,9 +90,16 @@ def read_model(entry: Entry, learner: Any, classes: Labels, names: list[str]) ->
     own = entry.listed("classes", str, int, float, bool)
     entry.require(2 <= len(own) == len(set(own)) and set(own) <= set(classes.tolist()), "classes")
     encoder = entry.entry("encoder")
-    learner.encoder_, width = encoder.kind(_ENCODERS)(encoder, _columns(encoder.entry("columns"), names))
+    learner.encoder_, width = encoder.kind(_ENCODERS | {"text": _text})(
+        encoder, _columns(encoder.entry("columns"), names)
+    )
     model = entry.entry("model")
-    entry.require((model.text("kind") == "counts") == isinstance(learner.encoder_, Bins), "model")
+    last = getattr(learner.encoder_, "rest", learner.encoder_)
+    entry.require((model.text("kind") == "counts") == isinstance(last, Bins), "model")
+    if isinstance(learner.encoder_, TextEncoder) and learner.encoder_.topics is None:
+        entry.require(
+            model.text("kind") == "softmax" and model.entry("scores").text("kind") == "linear", "model"
+        )
     learner.model_ = model.kind(_MODELS | {"pool": _pool, "counts": _counts})(model, width, len(own))
     learner.classes_ = np.array(own, dtype=object if isinstance(own[0], str) else None)
     learner.n_features_in_ = len(names)
@@ -130,6 +142,22 @@ def _bins(entry: Entry, columns: Columns) -> tuple[Bins, int]:
     entry.require(len(kept) <= len(columns.levels) and (sizes > 0).all(), "sizes")
     cuts = np.split(entry.floats("cuts", int((sizes - 1).sum())), np.cumsum(sizes - 1)[:-1])[: len(kept)]
     return Bins(columns, kept, cuts, sizes), int(sizes.sum())
+
+
+def _text(entry: Entry, columns: Columns) -> tuple[TextEncoder, int]:
+    """The encoder, and how many features or bins it gives."""
+    vocabularies = []
+    for each in entry.entries("vocabularies"):
+        terms = each.listed("terms", str)
+        each.require(0 < len(terms) == len(set(terms)), "terms")
+        column = each.whole("column", 0, len(columns.levels) - 1)
+        vocabularies.append(Vocabulary(column, terms, each.floats("weights", len(terms))))
+    count = sum(len(each.terms) for each in vocabularies)
+    entry.require(0 < len(vocabularies) <= len(columns.levels), "vocabularies")
+    topics = entry.floats("topics", count, None) if entry.has("topics") else None
+    wider = columns if topics is None else number_columns(topics.shape[1], columns)
+    rest, width = entry.entry("rest").kind(_ENCODERS)(entry.entry("rest"), wider)
+    return TextEncoder(columns, vocabularies, topics, rest), width + count * (topics is None)
 
 
 # Each reader below is given the number of features, and that of the classes or scores that it must give.

@@ -136,7 +136,7 @@ def read_dataset(entry: Entry) -> Dataset:
     )
 
 
-def write_outline(outline: Outline, writer: Writer) -> dict[str, Any]:
+def write_outline(outline: Dataset, writer: Writer) -> dict[str, Any]:
     profile = outline.profile
     return {
         **write_dataset(outline, writer),

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from ndcore.analysis.saving.archive import Entry, Writer
 from ndcore.data.reading.frames import as_pandas, load_parquet
+from ndcore.data.text import TEXT
 
 _PLAIN = (str, int, float, bool)
 _TYPES = (
@@ -48,6 +49,8 @@ def _write_column(column: pd.Series) -> tuple[dict[str, Any], pa.Array]:
     if isinstance(kind := column.dtype, pd.CategoricalDtype):
         about = {"categories": list(map(_plain, kind.categories)), "ordered": bool(kind.ordered)}
         return {"kind": "categories", **about}, pa.array(column.cat.codes)
+    if kind == TEXT:
+        return {"kind": "text"}, pa.array(column)
     column = column.sparse.to_dense() if isinstance(kind, pd.SparseDtype) else column
     if kind != "object" or pd.api.types.infer_dtype(column) in (
         "string",
@@ -81,7 +84,9 @@ def read_frame(entry: Entry, rows: int | None = None) -> pd.DataFrame:
     table.validate(full=True)
     frame = as_pandas(table.rename_columns(list(map(str, range(len(columns))))))
     for j, column in enumerate(columns):
-        if restore := column.kind({"values": None, "categories": _categories, "mixed": _mixed}):
+        if restore := column.kind(
+            {"values": None, "categories": _categories, "mixed": _mixed, "text": _text}
+        ):
             frame[str(j)] = restore(column, frame[str(j)])
     return frame.set_axis([column.get("name", *_PLAIN) for column in columns], axis=1).copy()
 
@@ -93,6 +98,10 @@ def _categories(entry: Entry, codes: pd.Series) -> pd.Categorical:
         codes.empty or (codes.notna().all() and -1 <= codes.min() <= codes.max() < len(categories)), "cells"
     )
     return pd.Categorical.from_codes(codes, categories, entry.flag("ordered"))
+
+
+def _text(entry: Entry, cells: pd.Series) -> pd.Series:
+    return cells.astype("str").astype(TEXT)
 
 
 def _mixed(entry: Entry, texts: pd.Series) -> pd.Series:

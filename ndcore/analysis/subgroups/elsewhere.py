@@ -15,6 +15,7 @@ from ndcore.analysis.work import Analysis
 from ndcore.arrays import Bools, Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
+from ndcore.data.order import take_rows
 from ndcore.data.reshaping import take_dataset_rows
 from ndcore.posteriors.cross_validation import Progress
 from ndcore.posteriors.table import Posteriors
@@ -45,7 +46,7 @@ def _answers(data: Source, spec: Specification, learned: Bools, tested: Bools) -
     """The tested rows' answers when all the work is done again on the learned ones."""
     if isinstance(data, Dataset):
         work = Analysis(take_dataset_rows(data, np.flatnonzero(learned)), spec)
-        proba = work.probabilities(data.X.iloc[tested])
+        proba = work.probabilities(take_rows(data.X, np.flatnonzero(tested)))
     else:
         work, proba = Analysis(data.take(learned), spec), data.proba[tested]
     sets = np.zeros((len(proba), len(data.names)), dtype=bool)

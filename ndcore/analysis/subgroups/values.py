@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.checking.batch import days_of
-from ndcore.analysis.source import Source
+from ndcore.analysis.source import Source, rows_of
 from ndcore.arrays import Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels, is_ordered
-from ndcore.data.order import as_frame
+from ndcore.data.order import as_frame, is_sparse
 from ndcore.data.reading.table import read_table
 
 MISSING = "(missing)"
@@ -33,7 +33,10 @@ class Values:
 
 def columns_beside(data: Source) -> pd.DataFrame:
     """Every column of the rows but their class and probabilities, as it was read."""
-    parts = [as_frame(data.X), data.groups] if isinstance(data, Dataset) else []
+    data = rows_of(data) or data
+    parts = (
+        [None if is_sparse(data.X) else as_frame(data.X), data.groups] if isinstance(data, Dataset) else []
+    )
     parts = [
         pd.DataFrame(part).reset_index(drop=True)
         for part in [*parts, getattr(data, "carried", None)]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from ndcore.arrays import Floats
 from ndcore.data.dataset import Dataset
 from ndcore.data.reading.columns import may_be_days
 from ndcore.data.reading.errors import OptionError, listing
-from ndcore.data.reading.features import as_frame, read_categories
+from ndcore.data.reading.features import as_frame, read_categories, read_text
 from ndcore.data.reading.options import ColumnKey, Kind, ReadOptions, Role
 from ndcore.data.reading.report import describe
 from ndcore.data.reading.roles import find_roles
@@ -42,7 +42,7 @@ def read_dataset(
     percent: bool | None = None,
     roles: Mapping[ColumnKey, Role] | Iterable[tuple[ColumnKey, Role]] | None = None,
 ) -> Dataset:
-    """Read a table to learn from: delimited text, a spreadsheet, Parquet, ARFF, libsvm or a data frame.
+    """Read a table to learn from: delimited text, a spreadsheet, Parquet, NumPy, ARFF, libsvm or a frame.
 
     The reader decides whatever is left as None. Where the file is ambiguous it raises ``Ambiguity``, a
     ``ValueError`` that names the option to set. Columns are given by name or by position from 0.
@@ -56,7 +56,8 @@ def read_dataset(
     name : str, optional
         The file's name, where ``source`` has none.
     features : list, optional
-        The columns to learn from, by default all but IDs, constants, dates, text and copies of the label.
+        The columns to learn from, by default all but IDs, constants, dates and copies of the label. Free text
+        is learned from if it is named, or if there is nothing else.
     roles : dict, optional
         "feature" or "left out" for single columns. The reader still decides about the others.
     kinds : dict, optional
@@ -115,12 +116,15 @@ def build_dataset(table: Table, options: ReadOptions | None = None) -> Dataset:
     if not features:
         why = listing(f"{name}: {reason}" for name, reason in roles.reasons.items())
         raise OptionError(f"No column is left to learn from ({why or 'there is no other'}).", "features")
-    values: dict[str, Floats | pd.Categorical] = {}
+    values: dict[str, Floats | ExtensionArray] = {}
     notes, days = [*roles.notes], []
     for column in features:
         if column.kind == "number":
             values[column.name] = numbers = table.numbers(column)[rows]
             days += [column.name] * (column.name not in kinds and may_be_days(numbers))
+        elif column.kind == "text":
+            values[column.name] = read_text(column)[rows]
+            notes.append(f"The column {column.name!r} is free text, and is learned from by its words.")
         else:
             words, merged = read_categories(column, rows, options.merge_case)
             values[column.name] = words.categorical(column.order)

@@ -5,26 +5,27 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import listing
+from ndcore.data.reading.grid import as_text
 from ndcore.data.reading.identifiers import IDENTIFIER, LOG_ODDS, ROW_NUMBER, identifier_reason
 from ndcore.data.reading.options import KINDS
 from ndcore.data.reading.spelling import likeness, says_guess
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.words import Words, without_gaps
+from ndcore.data.text import TEXT, is_prose
 
 COPY = "a copy of the true class"
 TOO_MANY = "an ID, or too many different values"
 
 
 def unusable(column: Column) -> str | None:
-    """Why no learner can take a column of this kind, or None."""
+    """Why a column of this kind is not learned from, or None. Free text can be asked for."""
     if column.kind == "text":
-        sample = [cell for cell in column.cells[:50].to_pylist() if cell]
-        spaced = 2 * sum(" " in str(cell).strip() for cell in sample) > len(sample)
-        return KINDS["text"] if spaced else TOO_MANY
+        return KINDS["text"] if is_prose(column.cells[:50].to_pylist()) else TOO_MANY
     if column.kind == "number" and np.isnan(column.numbers[0]) and np.isnan(column.numbers).all():
         return "no cell is a number"
     return {"date": KINDS["date"], "empty": "empty"}.get(column.kind)
@@ -123,7 +124,12 @@ def read_categories(column: Column, rows: Ints | slice, merge_case: bool | None)
     return words.merged(same), notes
 
 
-def as_frame(columns: Mapping[str, Floats | pd.Categorical], rows: int) -> pd.DataFrame:
+def read_text(column: Column) -> ExtensionArray:
+    """A column's cells as free text to learn from."""
+    return pd.array(as_text(column.cells).cast(TEXT.pyarrow_dtype), TEXT)
+
+
+def as_frame(columns: Mapping[str, Floats | ExtensionArray], rows: int) -> pd.DataFrame:
     """The columns in order. A wide table's numbers share one block, so that taking its rows is one copy."""
     numbers = {name: values for name, values in columns.items() if isinstance(values, np.ndarray)}
     if len(numbers) <= 100:

@@ -17,7 +17,7 @@ from ndcore.data.reading.errors import Ambiguity, OptionError, listing
 File: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes]
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
-SAVE_AS = "Save the table as CSV, Excel, Parquet, ARFF or libsvm."
+SAVE_AS = "Save the table as CSV, Excel, Parquet, NumPy, ARFF or libsvm."
 # Among a table's digits chardet has little to go by: it takes café for Russian, and größe for Chinese.
 _OTHER_ALPHABET = re.compile(rb'[\x80-\xff](?<![A-Za-z\x80-\xff].)[\x80-\xff][^\s,;"]*')
 _CONFIDENT = 0.025
@@ -25,7 +25,6 @@ _NOT_TABLES = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"\x80[\x02-\x05]": "a Python pickle",
-    rb"\x93NUMPY": "a NumPy array",
     rb"SQLite format 3": "a database",
     rb"\{\\rtf": "a text document",
     rb"(?s)BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{256}\0ustar": "an archive",
@@ -70,13 +69,17 @@ def _gunzip(raw: bytes) -> bytes:
         return file.read(size)
 
 
+def _are_arrays(names: list[str]) -> bool:
+    return bool(names) and all(name.endswith(".npy") for name in names)
+
+
 def _unzip(raw: bytes, inner: bool = False) -> bytes:
-    """The one file in a zip archive. A workbook is a zip archive too, and stays as it is."""
+    """The one file in a zip archive. A workbook or .npz file is a zip archive too, and stays as it is."""
     faults = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError)
     with damaged("zip archive or workbook", *faults), zipfile.ZipFile(io.BytesIO(raw)) as archive:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
-        if not {"xl/workbook.xml", "content.xml"}.isdisjoint(names):
+        if not {"xl/workbook.xml", "content.xml"}.isdisjoint(names) or _are_arrays(names):
             return raw
         if "analysis.json" in names:
             raise ValueError(
@@ -95,6 +98,9 @@ def _unzip(raw: bytes, inner: bool = False) -> bytes:
 
 def binary_format(raw: bytes) -> str | None:
     """The format of a file, or None for text. Files that cannot hold a table are refused."""
+    zipped = raw.startswith(b"PK\x03\x04")
+    if raw.startswith(b"\x93NUMPY") or (zipped and _are_arrays(zipfile.ZipFile(io.BytesIO(raw)).namelist())):
+        return "NumPy"
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "spreadsheet"
     if raw.startswith(b"PAR1\x15"):

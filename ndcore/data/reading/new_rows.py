@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.dataset import Dataset
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import counted, listing
-from ndcore.data.reading.features import as_frame
+from ndcore.data.reading.features import as_frame, read_text
 from ndcore.data.reading.grid import Dialect
 from ndcore.data.reading.numerals import read_in_unit
 from ndcore.data.reading.options import ReadOptions
@@ -21,11 +22,12 @@ from ndcore.data.reading.spelling import likeness
 from ndcore.data.reading.table import Source, Table, read_table
 from ndcore.data.reading.target import whole
 from ndcore.data.reading.words import without_gaps
+from ndcore.data.text import TEXT
 
 _Unseen = Mapping[str, tuple[str, ...]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class NewRows:
     """``X`` has the training columns. ``given`` has all the file's columns in their types, such as numbers.
 
@@ -43,6 +45,11 @@ class NewRows:
     bad_cells: pd.DataFrame
     skipped: Mapping[str, Ints]
     notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [f"{counted(len(self.X), 'new row')}, with {listing(self.X.columns, 5)}.", *self.messages()]
+        )
 
     @property
     def carried(self) -> pd.DataFrame:
@@ -92,9 +99,10 @@ def read_new_rows(
     >>> new.X.to_dict("records"), new.carried.to_dict("records")
     ([{'size': 2.0, 'ward': '7'}], [{'id': '007'}])
     """
+    data = data if data.X.ndim == 2 else replace(data, X=data.X.to_frame())
     wanted = [str(column) for column in data.X.columns]
     table, found = read_like(source, wanted, data.report, replace(options or ReadOptions(), **reading), name)
-    values: dict[str, Floats | pd.Categorical] = {}
+    values: dict[str, Floats | ExtensionArray] = {}
     numeric, unseen = [], {}
     largest = dict(zip(data.X.columns[data.profile.numeric], data.profile.high, strict=True))
     for (label, dtype), key in zip(data.X.dtypes.items(), wanted, strict=True):
@@ -103,6 +111,8 @@ def read_new_rows(
         elif pd.api.types.is_numeric_dtype(dtype):
             numeric.append(column := _in_training_unit(found[key], key, data.report, table.dialect.decimal))
             values[key] = numbers_like(table, column, key, data.report, largest[label])
+        elif dtype == TEXT:
+            values[key] = read_text(found[key])
         else:
             values[key], new = _categories_like(found[key], data.X[label])
             if new:
@@ -125,6 +135,17 @@ def read_like(
     if trained and unnamed and table.dialect.header == 0:
         return table, _by_position(table, wanted, trained)
     found = {key: column for key in wanted if (column := table.get(key))}
+    if (
+        table.dialect.format == "NumPy"
+        and trained
+        and trained.dialect.format in ("NumPy", "arrays")
+        and not found
+    ):
+        # An array's columns have no names of their own, and stand in the order of the earlier array's.
+        block = [column for column in table.columns if column.name.rpartition("_")[2].isdecimal()]
+        found = dict(zip(wanted, block, strict=True)) if len(block) == len(wanted) else {}
+        if found:
+            return table, found
     # A name in another letter case must not take the column of a feature that has exactly that name.
     exact = set(wanted)
     found = {key: column for key, column in found.items() if column.name == key or column.name not in exact}

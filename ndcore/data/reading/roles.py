@@ -10,7 +10,7 @@ from ndcore.data.reading.columns import MAX_CATEGORIES, Column
 from ndcore.data.reading.errors import Ambiguity, OptionError, counted
 from ndcore.data.reading.features import COPY, TOO_MANY, copies_of_label, gives_away, unhelpful, unusable
 from ndcore.data.reading.identifiers import IDENTIFIER, REPEATED_CODES, SORTED
-from ndcore.data.reading.options import ReadOptions, Role
+from ndcore.data.reading.options import KINDS, ReadOptions, Role
 from ndcore.data.reading.table import Table
 from ndcore.data.reading.target import Outcome, whole
 from ndcore.data.reading.words import Words, without_gaps
@@ -96,20 +96,27 @@ def find_roles(table: Table, outcome: Outcome, options: ReadOptions, taken: Coll
     for column in free:
         if column is not group and not taken:
             reasons[column.name] = _final_reason(
-                column, reasons[column.name], given.get(column.name), options
+                column, reasons[column.name], given.get(column.name), options, declared
             )
+    if not taken and all(reasons.values()):
+        # Notes often give the label away, so free text is taken unasked only when there is nothing else.
+        texts = [name for name, reason in reasons.items() if reason == KINDS["text"]]
+        reasons |= dict.fromkeys(texts, "")
     groups = None if group is None else _read_groups(table, group, outcome, notes)
     return Roles(reasons, groups, tuple(notes))
 
 
-def _final_reason(column: Column, reason: str, given: Role | None, options: ReadOptions) -> str:
+def _final_reason(
+    column: Column, reason: str, given: Role | None, options: ReadOptions, declared: Collection[str]
+) -> str:
     """Why a column is not learned from, once the user's word counts; "" if it is."""
     if given in ("left out", "group"):
         return NOT_CHOSEN
-    if given == "feature" and (fault := unusable(column)):
+    worded = column.kind == "text" and (reason == KINDS["text"] or column.name in declared)
+    if given == "feature" and (fault := unusable(column)) and not worded:
         raise OptionError(
             f"The column {column.name!r} cannot be learned from ({fault}). "
-            "Leave it out, or set its kind to number or to words (categories).",
+            "Leave it out, or set its kind to number, to words (categories) or to text.",
             "kinds",
         )
     if given is None and reason in _DOUBTS:

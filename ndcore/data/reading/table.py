@@ -19,6 +19,7 @@ from ndcore.data.reading.files import File, as_utf8, binary_format, load_bytes
 from ndcore.data.reading.frames import read_frame, read_parquet
 from ndcore.data.reading.grid import Dialect, Grid, as_text
 from ndcore.data.reading.layout import EMPTY_FILE
+from ndcore.data.reading.numpy_files import read_numpy
 from ndcore.data.reading.options import ColumnKey, ReadOptions
 from ndcore.data.reading.spelling import likeness, tidy
 from ndcore.data.reading.stray_rows import drop_stray_rows, refuse_second_table
@@ -170,6 +171,8 @@ def _read_grid(raw: bytes, options: ReadOptions, expected: Collection[str] | Non
     match binary_format(raw):
         case "Parquet":
             return read_parquet(raw)
+        case "NumPy":
+            return read_numpy(raw)
         case "spreadsheet":
             from ndcore.data.reading.workbook import read_workbook
 

@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from ndcore.arrays import Ints
+from ndcore.data.text import TEXT
 from pages.ui.charts import live
 from pages.ui.state.desk import desk
 from pages.ui.state.settings import showing
@@ -84,6 +85,8 @@ def _field(known: pd.Series, value: Any, shown: dict[str, Any], share: bool) -> 
     elif pd.api.types.is_numeric_dtype(known):
         step = 10.0 ** np.floor(np.log10(np.nan_to_num(known.iloc[:2000].std()) / 2 or 1))
         st.number_input(label, value=None, step=step, format="%g", **shown)
+    elif known.dtype == TEXT:
+        st.text_area(label, None, **shown)
     else:
         options = [str(category) for category in known.astype("category").cat.categories]
         options += [value] * (value is not None and value not in options)
@@ -105,7 +108,7 @@ def typed_row(
         typed.case[name] = value
         values[name] = pd.Series([value], dtype=float if numeric else "str")
         if position % _ACROSS == 0:
-            places = st.columns(_ACROSS)
+            places = st.columns(1 if known.dtypes.tolist() == [TEXT] else _ACROSS)
         with places[position % _ACROSS], st.container(gap="xxsmall"):
             unit = units.get(str(name), "")
             say(f"{name}" + {"": "", "%": " (0.25 is 25%)"}.get(unit, f" ({unit})"), "small")

@@ -60,6 +60,7 @@ def _data_switches(work: PageAnalysis) -> None:
             "targets": (),
             "priced": (),
             "floors": (),
+            "find": -1,
             "plus": None,
             "minus": None,
         }

@@ -9,8 +9,10 @@ import streamlit as st
 
 from ndcore.analysis.subgroups.recall import CLASS, column_choices
 from ndcore.analysis.subgroups.words import ELSEWHERE, figures_as_text, say_elsewhere, say_weak_spots
+from ndcore.plots.curves import MOST_CLASSES
 from ndcore.scenes.choose import class_table
 from ndcore.scenes.subgroups import by_scene
+from pages.ui.forms.find import find_box
 from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import decision_chart
 from pages.ui.state.analysis import PageAnalysis
@@ -74,8 +76,10 @@ def served_worse(work: PageAnalysis) -> None:
             st.selectbox(
                 "Among", classes, format_func=classes.__getitem__, width=240, **bound("within", within)
             )
+        many = column is None and len(work.names) > MOST_CLASSES
+        found = find_box(work, "Puts it first in the table.") if many else None
     if column is None:
-        table(class_table(work), scrolls=True)
+        table(class_table(work, found), scrolls=True)
         return
     key = (work.post_key, column, within)
     decision_chart(

@@ -33,6 +33,8 @@ class PageAnalysis(Analysis):
     name: str
     upload: Upload | None = None
 
+    __repr__ = object.__repr__  # The summary would start the training.
+
     @property
     def record_key(self) -> Hashable:
         """What a note and checked rows belong to: the data set or file, however it is read."""

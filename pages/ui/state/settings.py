@@ -110,6 +110,8 @@ class Settings:
     learners: tuple[str, ...] = _setting((), _several(_one_of(LEARNERS)))
     recalibrate: bool = _setting(False, _switch)
     rules: tuple[str, ...] = _setting(("deterministic", "lac", "raps"), _several(_one_of([*RULES, "credal"])))
+    # The class that was searched for, among many.
+    find: int = _setting(-1, _number(-1, 50_000, int), of_data=True)
     # Who is served worse. A column counts from 1 among those that the page offers.
     by: int = _setting(0, _COLUMN, of_data=True)
     within: int = _setting(-1, _number(-1, 50_000, int), of_data=True)
