@@ -67,7 +67,7 @@ def _together(work: PageAnalysis) -> None:
         **showing("cell", part, pick),
     )
     if part:
-        lines = np.flatnonzero(view.parts[part][1]())
+        lines = np.flatnonzero(view.parts[part][1])
         say(f"{counted(len(lines), 'answer')}: {words[part]}.")
         show_rows(work, lines, "cell")
 

@@ -1,8 +1,6 @@
 """Which classes are answered together: a matrix for a few classes, and ranked pairs for many."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -21,14 +19,14 @@ Place = tuple[int, int]
 
 @dataclass(frozen=True)
 class TogetherView:
-    """A chart, how to read it, and for each of its ``parts`` the words and a way to mark its lines.
+    """A chart, how to read it, and for each of its ``parts`` the words and which lines it counts.
 
     A part is known by its line in the chart and its column, which is 0 in a list.
     """
 
     chart: Chart
     legend: str
-    parts: dict[Place, tuple[str, Callable[[], Bools]]]
+    parts: dict[Place, tuple[str, Bools]]
 
     def part_at(self, x: float, y: float) -> Place:
         return round(y), round(x) if self.chart.name == "matrix" else 0
@@ -37,12 +35,8 @@ class TogetherView:
 def _matrix(post: Posteriors, sets: Bools) -> TogetherView:
     together, names = answered_together(post, sets), post.names
     answers = [*(say_set(members, names) for members in together.sets), "other answers"]
-
-    def marked(true: int, column: int) -> Bools:
-        return (post.y == true) & (together.column == column)
-
-    parts: dict[Place, tuple[str, Callable[[], Bools]]] = {
-        (i, j): (f"{names[i]}, answered “{answers[j]}”", partial(marked, i, j))
+    parts: dict[Place, tuple[str, Bools]] = {
+        (i, j): (f"{names[i]}, answered “{answers[j]}”", (post.y == i) & (together.column == j))
         for i, j in np.argwhere(together.counts).tolist()
     }
     legend = "Blue: the answer holds the true class. Orange, with ✗: it misses."
@@ -51,8 +45,8 @@ def _matrix(post: Posteriors, sets: Bools) -> TogetherView:
 
 def _pairs(post: Posteriors, sets: Bools, found: int | None) -> TogetherView:
     pairs, names = answered_pairs(post, sets, found), post.names
-    parts: dict[Place, tuple[str, Callable[[], Bools]]] = {
-        (i, 0): (f"{names[a]} and {names[b]} named together", partial(np.logical_and, sets[:, a], sets[:, b]))
+    parts: dict[Place, tuple[str, Bools]] = {
+        (i, 0): (f"{names[a]} and {names[b]} named together", sets[:, a] & sets[:, b])
         for i, (a, b) in enumerate(pairs.classes.tolist())
     }
     own = np.ones(len(sets), dtype=bool) if found is None else post.y == found
@@ -60,7 +54,7 @@ def _pairs(post: Posteriors, sets: Bools, found: int | None) -> TogetherView:
     if missed.any():
         parts[-1, -1] = (
             "the true class is missed" if found is None else f"{names[found]} is missed",
-            missed.copy,
+            missed,
         )
     legend = "An answer of three or more classes counts for each of its pairs."
     return TogetherView(pair_list(pairs, names), legend, parts)

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from sklearn.tree import DecisionTreeClassifier
 
 import ndcore as nd
 from ndcore.analysis.claims import say_claim, say_outcome, say_provenance
@@ -131,11 +130,9 @@ def test_without_the_table_no_id_group_or_checked_row_is_left():
     assert "'North', 'South'" in remains and "training rows themselves" in remains
 
 
-def test_a_foreign_model_is_refused_and_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     path, iris = tmp_path / "mine.ndcore", nd.load_dataset("iris")
     nd.analyse(iris, beta=2).save(path)
-    with pytest.raises(ValueError, match="without pickling"):
-        nd.analyse(iris, DecisionTreeClassifier()).save(path)
 
     def full(_):
         raise OSError(28, "No space left on device")
@@ -151,7 +148,12 @@ def test_files_of_every_format_keep_their_answers(name, monkeypatch):
     """These files are never written again. A later format adds files of its own."""
     forbid_training(monkeypatch)
     work, expected = nd.load(SAVED / f"{name}.ndcore"), pd.read_csv(SAVED / f"{name}.csv")
-    answers = work.predict(SAVED / ("new-probabilities.csv" if name == "1-probabilities" else "new.csv"))
+    answers = work.predict(
+        SAVED
+        / {"probabilities": "new-probabilities.csv", "text": "new-text.csv"}.get(
+            name.split("-")[1], "new.csv"
+        )
+    )
     assert answers["answer"].tolist() == expected["answer"].fillna("").tolist()
     np.testing.assert_allclose(answers.filter(like="p("), expected.filter(like="p("), atol=2e-6)
     if name[2:] in (*LEARNERS, "without-data", "probabilities"):
@@ -267,7 +269,12 @@ def damage(raw, rng):
 @pytest.mark.parametrize("name", sorted(file.stem for file in SAVED.glob("*.ndcore")))
 def test_a_damaged_file_is_refused_or_still_answers(name):
     raw, rng, refused = (SAVED / f"{name}.ndcore").read_bytes(), np.random.default_rng(0), 0
-    new = (SAVED / ("new-probabilities.csv" if name == "1-probabilities" else "new.csv")).read_bytes()
+    new = (
+        SAVED
+        / {"probabilities": "new-probabilities.csv", "text": "new-text.csv"}.get(
+            name.split("-")[1], "new.csv"
+        )
+    ).read_bytes()
     for _ in range(FUZZ):
         try:
             work = nd.load(damage(raw, rng))

@@ -30,7 +30,7 @@ def test_pairs_are_the_commonest_and_lead_to_their_rows(k, found):
     assert pairs.total == len(counts) > 0
     assert pairs.answers.tolist() == [n for _, n in counts.most_common(15)]
     for place, pair in enumerate(pairs.classes.tolist()):
-        rows = view.parts[view.part_at(3.7, place + 0.2)][1]()
+        rows = view.parts[view.part_at(3.7, place + 0.2)][1]
         assert rows.sum() == counts[tuple(sorted(pair))]
         assert np.isin(post.y[rows], pair).sum() == pairs.holding[place]
 
