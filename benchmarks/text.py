@@ -40,7 +40,7 @@ def _plain(C: float = 1.0) -> Any:
 def main(table: pd.DataFrame | None = None) -> None:
     texts, y = (column for _, column in (_made_up() if table is None else table).items())
     grid = {"logisticregression__C": [1, 10, 100, 1000]}
-    best = GridSearchCV(_plain(), grid, cv=3, n_jobs=-1).fit(texts, y).best_params_["logisticregression__C"]
+    best = GridSearchCV(_plain(), grid, cv=3, n_jobs=2).fit(texts, y).best_params_["logisticregression__C"]
     rivals: dict[str, Callable[[], Any]] = {
         "`logistic`, which tunes itself": nd.make_learner,
         f"The plain pipeline at its best C, {best}, with no time for the search": lambda: _plain(best),

@@ -25,6 +25,7 @@ from pages.ui.text import data_frame, say, section
 
 MOST_SHOWN, MOST_COLUMNS = 1000, 40
 DATA = "the data in use"
+_FIELDS = "Press a field's ✕ to make it missing. For a new category, type it and press Enter."
 
 
 def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
@@ -40,7 +41,13 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
     table, own = prediction_table(cases, proba, sets, work.names, MOST_SHOWN), rows.given.shape[1]
     line, answer, _, _, note, *chances = table.columns[own : -len(work.names)]
     # Here the answer comes first, to be in sight. The download keeps the file's columns in their places.
-    first = [line, *rows.carried.columns[:3], answer, *([note] if table[note].any() else [])]
+    first = [
+        line,
+        *rows.carried.columns[:3],
+        *(rows.used if work.only_text else ()),
+        answer,
+        *([note] if table[note].any() else []),
+    ]
     shown = table[list(dict.fromkeys([*first, *chances[:MOST_COLUMNS], *table.columns[:own][:MOST_COLUMNS]]))]
     start = Rows(rows.X, rows.lines, "Line in the file", key)
     widths = {answer: 220, note: 380}
@@ -57,7 +64,8 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
 def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> None:
     source = work.source
     st.subheader("One case: why this answer, and what if it were different?", anchor=False)
-    result, outline = st.container(), outline_of(source)
+    # One box for a text stands above its answer. Many fields would push the answer out of sight.
+    above, outline = None if work.only_text else st.container(), outline_of(source)
     known, lines = starting_rows(source)
     offered = {DATA: Rows(known, lines, work.row_word, work.source_key)}
     if uploaded:
@@ -65,17 +73,19 @@ def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> Non
     units = outline.report.units if outline and outline.report else {}
     origin, start = starting_row(offered)
     if not work.has_model:
-        st.caption("The probabilities are scaled to sum to 1.")
+        st.caption(
+            "This analysis answers from your model's probabilities. Those typed here are scaled to sum to 1."
+        )
     else:
         seen = " The model may have learned from this row; Explore shows its answer when it was held out."
         st.caption(
-            "Press a field's ✕ to make it missing. For a new category, type it and press Enter."
+            ("Type a text, and click outside the box." if work.only_text else _FIELDS)
             + seen * (origin == DATA and work.trains)
             + " This is no real row: it starts from typical values."
             * (origin == DATA and work.table_left_out)
         )
     case = exact_cases(typed_row(start, known, units, shares=not work.has_model), source)
-    with result, section():
+    with above or st.container(), section():
         if note := case.remarks.text[0]:
             say(note, "warning")
         if case.remarks.answered[0]:

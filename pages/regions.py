@@ -129,6 +129,9 @@ def show(work: PageAnalysis) -> None:
     if work.table_left_out:
         st.info("A map needs the table, which was left out when this analysis was saved.")
         return
+    if work.only_text:
+        st.info("A map needs columns of numbers or categories, and this table has only free text.")
+        return
     if not work.trains:
         raise ValueError(
             "A map needs the columns that a model learns from, and your file has only probabilities. Upload "

@@ -47,6 +47,7 @@ def prediction_table(
     if not answered.all():
         counts = dict.fromkeys(answers.select_dtypes("integer"), "Int64")
         answers = answers.astype(counts).set_axis(np.flatnonzero(answered)).reindex(range(len(answered)))
+        answers = answers.copy()  # Its columns are now stored one by one, which pandas warns of.
     notes, empty = cases.remarks.text[:most], (answers["size"] == 0).to_numpy(bool, na_value=False)
     notes[empty] = [f"The rule names no class for this case. {note}".strip() for note in notes[empty]]
     answers.insert(3, "note", pd.array(notes, "str"))

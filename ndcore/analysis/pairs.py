@@ -33,9 +33,11 @@ def _closest(data: Dataset | Posteriors) -> tuple[int, int]:
 def choose_pair(work: Analysis, plus: int | None = None, minus: int | None = None) -> Pair:
     """The classes in these columns, or else two that look alike. ``minus`` may be ``REST``."""
     names = work.names
-    first, second = (
-        (0, 1) if len(names) == 2 else work.run(Step("pair", work.data_key, _closest, (work.data,)))
-    )
+    first, second = 0, 1
+    if len(names) > 2:
+        # Texts have no distances of their own, so their probabilities tell which classes look alike.
+        key, rows = (work.post_key, work.post) if work.only_text else (work.data_key, work.data)
+        first, second = work.run(Step("pair", key, _closest, (rows,)))
     if plus is not None and plus < len(names):
         first, second = second if plus == first else first, plus
     if len(names) > 2 and minus is not None and minus < len(names) and minus != second:

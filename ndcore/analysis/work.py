@@ -223,6 +223,12 @@ class Analysis(Views):
         return self.data
 
     @property
+    def only_text(self) -> bool:
+        """Whether the model answers from nothing but free text."""
+        table = outline_of(self.source)
+        return table is not None and table.only_text
+
+    @property
     def sampled(self) -> bool:
         return getattr(self.source, "sampled", len(self.data.y) < len(self.source.y))
 
@@ -582,7 +588,7 @@ class Analysis(Views):
 
         Parameters
         ----------
-        *new : DataFrame, path or bytes
+        *new : DataFrame, path, bytes, Dataset or Posteriors
             One or more tables as for ``predict``, with the true classes if they are known.
         **reading
             How a file is written, and ``target`` if the column of true classes has another name than before.

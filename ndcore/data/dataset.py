@@ -12,6 +12,7 @@ from ndcore.data.labels import encode_labels, is_ordered
 from ndcore.data.order import as_frame, is_frame, is_sparse
 from ndcore.data.profile import Profile, profile_of
 from ndcore.data.reading.errors import counted, listing
+from ndcore.data.text import is_only_text
 
 if TYPE_CHECKING:
     from ndcore.data.reading.report import Report
@@ -79,6 +80,11 @@ class Dataset:
     def ordered(self) -> bool:
         """Whether the classes have an order, so that intervals make sense."""
         return is_ordered(self.y)
+
+    @cached_property
+    def only_text(self) -> bool:
+        """Whether every column is free text."""
+        return is_only_text(self.X)
 
     @cached_property
     def profile(self) -> Profile:

@@ -7,7 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Ints, Labels
-from ndcore.data.order import cell_values, row_hashes
+from ndcore.data.order import cell_values, is_sparse, row_hashes
+from ndcore.data.text import is_only_text
 
 FOLDS, REPEATS = 10, 1
 # Equal rows are copies if chance would give fewer pairs of them than this.
@@ -60,9 +61,11 @@ def find_copies(X: pd.DataFrame) -> Ints | None:
     hashes = row_hashes(X)
     if len(pd.unique(hashes)) == len(hashes):
         return None
-    pairs = len(X) * (len(X) - 1) / 2
+    if is_sparse(X) or is_only_text(X):
+        return hashes  # One column stands for many here, so equal rows are no chance.
+    pairs = len(hashes) * (len(hashes) - 1) / 2
     for column in cell_values(X).T:
-        pairs *= np.square(np.unique_counts(column.view(np.uint64)).counts / len(X)).sum()
+        pairs *= np.square(np.unique_counts(column.view(np.uint64)).counts / len(hashes)).sum()
         if pairs < _PAIRS_BY_CHANCE:
             return hashes
     return None

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ndcore.arrays import Ints
+from ndcore.data.order import as_frame
 
 # The reader gives this type to the columns of free text that are to be learned from.
 TEXT = pd.ArrowDtype(pa.large_string())
@@ -51,3 +53,10 @@ def text_columns(table: pd.DataFrame) -> Ints:
             marked = list(range(len(kinds)))
     worded = [j for j in marked if any(map(_WORD.search, as_texts(table.iloc[:, j])))]
     return np.array(worded, dtype=np.intp)
+
+
+def is_only_text(X: Any) -> bool:
+    """Whether every column of a table is free text."""
+    table = as_frame(X)
+    marked = all(kind == TEXT for kind in table.dtypes.tolist())
+    return table.shape[1] > 0 and (marked or len(text_columns(table)) == table.shape[1])

@@ -30,7 +30,7 @@ def pair_list(pairs: Pairs, names: list[str]) -> Chart:
     bars[-1] |= {"text": [f"{n:,}" for n in pairs.answers], "textposition": "outside", "cliponaxis": False}
     title = "Named together" + f": top {len(y)} of {pairs.total:,} pairs" * (pairs.total > len(y))
     figure = theme.figure(
-        title if len(y) else "No classes are named together",
+        title if len(y) else "No pair of classes stands out",
         bars,
         theme.axis("Answers that name both", range=[0, 1.12 * pairs.answers.max(initial=4)]),
         theme.named_axis(

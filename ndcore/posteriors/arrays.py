@@ -87,7 +87,7 @@ def _truth(y: ArrayLike, proba: Any, classes: Sequence[object] | None) -> Ints:
         unknown = sorted(set(map(str, np.asarray(y))) - set(map(str, classes)))
         raise ValueError(
             f"y has {listing(unknown, 3)}, but the classes are {listing(classes, 5)}. Spell the labels "
-            "as the classes are, or leave those rows out."
+            "as the classes are, or leave those rows out: the model misses them all."
         )
     return check_truth(y, proba, classes)
 

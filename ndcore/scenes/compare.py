@@ -36,7 +36,7 @@ def say_best(posts: Mapping[str, Posteriors]) -> str:
         return "Add another to compare it with."
     lead = best_of(posts)
     if not lead.comparable:
-        return "These files do not hold the same rows, so there is no verdict: the rows may explain any gap."
+        return "These were not tested on the same rows, so there is no verdict: the rows may explain any gap."
     verdict = (
         "beyond the noise" if lead.clear else f"within the noise: {' or '.join(lead.close)} may be as good"
     )

@@ -55,9 +55,9 @@ def introductions(work: Analysis) -> list[str]:
     first, second = np.argsort(-p, kind="stable")[:2]
     opening = (
         "A classifier that is unsure can answer with a set of classes instead of guessing one. Take this "
-        f"“{names[truth]}” (row {work.lines[line]:,}): the model gives {names[first]} "
+        f"“{names[truth]}” (row {work.lines[line]:,}): the model gives “{names[first]}” "
         f"{short_percent(p[first])} and "
-        f"{names[second]} {short_percent(p[second])}."
+        f"“{names[second]}” {short_percent(p[second])}."
     )
     effect = " β says how much a miss matters against a longer answer: raise it, and answers grow."
     texts = []

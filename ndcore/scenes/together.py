@@ -10,7 +10,7 @@ from ndcore.plots.matrix import answer_matrix
 from ndcore.plots.pairs import pair_list
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.percent import percent
-from ndcore.scoring.together import answered_pairs, answered_together
+from ndcore.scoring.together import answered_pairs, answered_together, names_pairs
 from ndcore.sets.naming import say_set
 
 FEW_CLASSES = 6
@@ -44,9 +44,9 @@ def _matrix(post: Posteriors, sets: Bools) -> TogetherView:
 
 
 def _pairs(post: Posteriors, sets: Bools, found: int | None) -> TogetherView:
-    pairs, names = answered_pairs(post, sets, found), post.names
+    pairs, names, counted = answered_pairs(post, sets, found), post.names, names_pairs(sets)
     parts: dict[Place, tuple[str, Bools]] = {
-        (i, 0): (f"{names[a]} and {names[b]} named together", sets[:, a] & sets[:, b])
+        (i, 0): (f"{names[a]} and {names[b]} named together", sets[:, a] & sets[:, b] & counted)
         for i, (a, b) in enumerate(pairs.classes.tolist())
     }
     own = np.ones(len(sets), dtype=bool) if found is None else post.y == found
@@ -56,7 +56,7 @@ def _pairs(post: Posteriors, sets: Bools, found: int | None) -> TogetherView:
             "the true class is missed" if found is None else f"{names[found]} is missed",
             missed,
         )
-    legend = "An answer of three or more classes counts for each of its pairs."
+    legend = "An answer of three or more classes counts for each of its pairs, unless it names every class."
     return TogetherView(pair_list(pairs, names), legend, parts)
 
 

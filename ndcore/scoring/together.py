@@ -49,9 +49,15 @@ class Pairs:
     total: int
 
 
+def names_pairs(sets: Bools) -> Bools:
+    """The answers that say which classes go together. One that names every class does not."""
+    sizes = sets.sum(axis=1)
+    return (sizes > 1) & (sizes < sets.shape[1])
+
+
 def answered_pairs(post: Posteriors, sets: Bools, with_class: int | None = None) -> Pairs:
     """All pairs, or those with one class, which then comes first in each."""
-    several, k = np.flatnonzero(sets.sum(axis=1) > 1), sets.shape[1]
+    several, k = np.flatnonzero(counted := names_pairs(sets)), sets.shape[1]
     both = np.zeros((k, k), dtype=np.intp)
     for start in range(0, len(several), _BLOCK_ROWS):
         block = sets[several[start : start + _BLOCK_ROWS]].astype(np.float32)
@@ -60,5 +66,7 @@ def answered_pairs(post: Posteriors, sets: Bools, with_class: int | None = None)
     wanted = np.triu(both) if with_class is None else both * (np.arange(k) == with_class)[:, None]
     found = np.argwhere(wanted)
     classes = found[np.argsort(-both[*found.T], kind="stable")[:MOST_PAIRS]]
-    holding = [np.count_nonzero(sets[np.isin(post.y, pair)][:, pair].all(axis=1)) for pair in classes]
+    holding = [
+        np.count_nonzero(sets[counted & np.isin(post.y, pair)][:, pair].all(axis=1)) for pair in classes
+    ]
     return Pairs(classes, both[*classes.T], np.array(holding, dtype=np.intp), len(found))

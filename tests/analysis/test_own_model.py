@@ -174,3 +174,32 @@ def test_figures_comparisons_and_the_report_are_public(tmp_path):
     assert list(both.figures()) == ["ours", "nb", "reliability"] and "ours has the best" in repr(both)
     work.report(tmp_path / "report.html")
     assert (tmp_path / "report.html").read_text("utf-8") == work.report()
+
+
+@pytest.mark.parametrize("form", [list, pd.DataFrame])
+def test_cases_with_the_same_probabilities_all_count_in_a_check(form):
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression(C=30)).fit(*requests(300).to_numpy().T)
+    old, new = requests(300, seed=1), requests(300, seed=2)
+    old.loc[0, "text"], new.loc[:149, "text"] = "unheard of", [f"strange{n} tongue" for n in range(150)]
+    work = nd.analyse(nd.Dataset(form(old["text"]), old["intent"]), model, beta=0, held_out="unseen")
+    later = nd.Posteriors.from_arrays(model.predict_proba(new["text"]), new["intent"], model.classes_)
+    checks = (
+        work.check(new),
+        work.check(nd.Dataset(new[["text"]], new["intent"])),
+        reopened(work).check(later),
+    )
+    assert [(check.verdict, check.labelled) for check in checks] == [("below", 300)] * 3
+
+
+def test_copies_in_a_sparse_table_stay_in_one_fold():
+    table = pd.concat([requests(100)] * 2)
+    post = nd.analyse(nd.Dataset(TfidfVectorizer().fit_transform(table["text"]), table["intent"]), "nb").post
+    assert post.fold[:100].tolist() == post.fold[100:].tolist()
+
+
+@pytest.mark.parametrize("classes", [["z", "a", "m"], [2, 0, 1], [2, 1, 0]])
+def test_a_numpy_file_of_new_rows_is_matched_by_its_classes(classes):
+    proba = softmax(np.random.default_rng(0).normal(size=(60, 3)), axis=1)
+    work = nd.analyse(nd.Posteriors.from_arrays(proba, np.resize(classes, 60), classes))
+    np.savez(file := io.BytesIO(), probs=proba[:, ::-1], classes=classes[::-1])
+    assert work.predict(file.getvalue())["answer"].tolist() == work.predict(proba)["answer"].tolist()

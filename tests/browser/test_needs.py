@@ -100,7 +100,7 @@ def test_a_listed_row_opens_its_case_and_is_remembered(visitor):
 def test_an_uploaded_row_with_gaps_is_told_what_to_measure(visitor):
     new = nd.load_dataset("iris").X.iloc[[0, 149]].copy()
     new.iloc[1, 2:] = None
-    visitor.open("/predict?dataset=iris&beta=3")
+    visitor.open("/predict?dataset=iris&beta=4")  # Only from here on does the row get two classes.
     visitor.upload(new.to_csv(index=False), "new.csv")
     click_row(visitor, 1)
     visitor.sees(

@@ -70,7 +70,8 @@ def test_show_opens_the_analysis_and_ends_even_if_its_owner_is_killed(new_visito
 
 def test_many_classes_are_ranked_searched_and_lead_to_their_rows(visitor):
     work = nd.analyse(nd.load_dataset("yeast"), beta=2)
-    both = work.sets.T.astype(int) @ work.sets
+    some = work.sets[~work.sets.all(axis=1)]
+    both = some.T.astype(int) @ some
     visitor.open("/?dataset=yeast&beta=2")
     visitor.click_chart("pairs", 10, 0)
     visitor.sees(f"{np.triu(both, 1).max():,} answers: ")

@@ -99,3 +99,14 @@ def test_the_order_of_the_rows_changes_nothing():
 def test_similar_cases_share_words():
     work = nd.analyse(nd.read_dataset(requests(200)), folds=2)
     assert set(work.explain(["flight hotel luggage"]).similar["true_class"]) == {"travel"}
+
+
+def test_the_pulls_of_a_text_are_those_of_its_words():
+    why = nd.analyse(nd.read_dataset(requests(200)), folds=2).explain(["please help my luggage"])
+    assert why.pulls["travel"].idxmax() == "“luggage”"
+
+
+def test_new_texts_may_come_one_a_line(tmp_path):
+    (file := tmp_path / "new.txt").write_text('my card, my pin\n\n"hotel" and flight\n')
+    answers = nd.analyse(nd.read_dataset(requests(200)), folds=2).predict(file)
+    assert answers["likeliest"].fillna("").tolist() == ["card", "", "travel"]

@@ -143,6 +143,6 @@ def test_the_two_classes_of_a_pair_never_look_alike():
 def test_the_introduction_follows_a_case_that_a_second_class_saves():
     work = nd.analyse(table([[0.9, 0.1, 0], [0.03, 0.42, 0.55], [0.03, 0.42, 0.55]], [0, 2, 1]))
     texts = introductions(work)
-    assert "this “c1” (row 3): the model gives c2 55% and c1 42%" in texts[0]
+    assert "this “c1” (row 3): the model gives “c2” 55% and “c1” 42%" in texts[0]
     assert "At β = 0 it answers “c2”, which misses" in texts[0]
     assert "At β = 1 it answers “c1 or c2”, which holds" in texts[20]

@@ -24,7 +24,9 @@ def model(k, rows=1500):
 def test_pairs_are_the_commonest_and_lead_to_their_rows(k, found):
     post = model(k)
     sets = nd.predict_sets(post.proba, 2)
-    counts = Counter(pair for row in sets for pair in combinations(np.flatnonzero(row).tolist(), 2))
+    counts = Counter(
+        pair for row in sets[~sets.all(axis=1)] for pair in combinations(np.flatnonzero(row).tolist(), 2)
+    )
     counts = Counter({pair: n for pair, n in counts.items() if found is None or found in pair})
     pairs, view = answered_pairs(post, sets, found), together_view(post, sets, found)
     assert pairs.total == len(counts) > 0

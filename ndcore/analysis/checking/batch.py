@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ndcore.analysis.answers import own_columns
 from ndcore.analysis.new_cases import as_cases
 from ndcore.analysis.source import Source, outline_of, report_of, target_name
+from ndcore.data.dataset import Dataset
 from ndcore.data.labels import MERGED
+from ndcore.data.order import as_frame
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import OptionError, counted, listing
 from ndcore.data.reading.features import TOO_MANY
@@ -22,7 +25,9 @@ from ndcore.data.reading.spelling import NO_NUMBER, NO_VALUE, likeness
 from ndcore.data.reading.table import Table, read_table
 from ndcore.data.reading.target import whole
 from ndcore.data.reading.words import without_gaps
+from ndcore.posteriors.table import Posteriors
 
+_LABELS = "(true class)"
 FACTS = ("label", "id", "group", "date")
 _NOT_YET = NO_NUMBER | {"pending", "tbd", "tbc", "awaited", "not known"}
 _OUR_OWN = re.compile(r"(ndcore_)?(answer|likeliest|size|(in|p)\(.*\))")
@@ -48,16 +53,30 @@ def spelled(column: Column, known: Iterable[str] = ()) -> pd.Series:
     return pd.Series(words.categorical()).astype("str")
 
 
+def _labelled(rows: Source) -> pd.DataFrame:
+    """A table or probabilities as one frame, with the true classes and the other columns beside them."""
+    if isinstance(rows, Dataset):
+        frame, labels = as_frame(rows.X).reset_index(drop=True), np.asarray(rows.y)
+    else:
+        frame, labels = pd.DataFrame(rows.proba, columns=rows.names), rows.classes[rows.y]
+    others = own_columns(rows, getattr(rows, "row", np.arange(len(labels))))
+    groups = rows.groups.reset_index(drop=True) if isinstance(rows.groups, pd.Series) else None
+    whole = pd.concat([frame, others, groups, pd.Series(labels, name=_LABELS)], axis=1)
+    return whole.loc[:, ~whole.columns.duplicated()]
+
+
 def read_batch(
     new: Any, source: Source, options: ReadOptions | None = None, name: str | None = None
 ) -> Batch:
     """Later rows, read as ``source`` was. ``options.target`` names their labels, if not as in training."""
     options, outline = options or ReadOptions(), outline_of(source)
     name = name or (Path(new).name if isinstance(new, str | Path) else "new rows")
+    if isinstance(new, Dataset | Posteriors):
+        new, options = _labelled(new), replace(options, target=_LABELS)
     cases, report = as_cases(new, source, options.for_table()), report_of(source)
     used = {
         likeness(str(each))
-        for each in (outline.X.columns if outline else getattr(report, "match", source.names))
+        for each in (as_frame(outline.X).columns if outline else getattr(report, "match", source.names))
     }
     others = cases.given.loc[:, [likeness(str(each)) not in used for each in cases.given.columns]]
     facts, notes, id_column = pd.DataFrame(index=range(len(others)), columns=FACTS, dtype="str"), [], None

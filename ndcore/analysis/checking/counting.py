@@ -43,7 +43,9 @@ def count_once(batches: Sequence[Batch], used: Source) -> Counted:
     hashes, sizes = row_hashes(every), [len(batch.X) for batch in batches]
     files = np.split(np.arange(len(every)), np.cumsum([len(old), *sizes[:-1]]))
     # Each row points to the first row of its case.
-    if _rows_tell_cases_apart(hashes, files) or find_copies(every) is not None:
+    # A model gives many cases the same probabilities, such as all texts that have no word that it knows.
+    columns = isinstance(used, Dataset | ModelPosteriors)
+    if _rows_tell_cases_apart(hashes, files) or (columns and find_copies(every) is not None):
         first = _first_equal(hashes)
     else:
         first = _repeated_files(hashes, files)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ndcore.analysis.explaining.neighbours import by_likeness, if_measured
-from ndcore.analysis.explaining.pulls import find_pulls, typical_rows
+from ndcore.analysis.explaining.pulls import find_pulls, typical_rows, word_pulls
 from ndcore.analysis.new_cases import Cases
 from ndcore.analysis.source import outline_of, rows_of
 from ndcore.analysis.steps import Step
@@ -19,6 +19,7 @@ from ndcore.data.labels import encode_labels
 from ndcore.data.order import as_frame
 from ndcore.data.reshaping import take_dataset_rows
 from ndcore.data.samples import shuffled_rows
+from ndcore.data.text import as_texts
 from ndcore.posteriors.training import aligned_proba, fit_model
 from ndcore.scoring.percent import short_percent
 from ndcore.sets.decision import Decision
@@ -147,7 +148,9 @@ def _reasons(work: Analysis, predict: Any, case: pd.DataFrame, past: Ints | None
         similar = pd.concat([close.y.astype(str).rename("true_class"), as_frame(close.X)], axis=1).set_axis(
             close.lines
         )
-    pulls = find_pulls(predict, case, others).set_axis(work.names, axis=1)
+    worded = work.only_text and case.shape[1] == 1 and as_texts(case.iloc[:, 0])[0].strip()
+    pulls = word_pulls(predict, case) if worded else find_pulls(predict, case, others)
+    pulls = pulls.set_axis(work.names, axis=1)
     return {"all_pulls": pulls, "similar": similar, "guesses": if_measured(predict, case, nearest)}
 
 

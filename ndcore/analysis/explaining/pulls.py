@@ -13,6 +13,7 @@ import pandas as pd
 from ndcore.arrays import Floats, Ints
 from ndcore.data.order import numeric_columns
 from ndcore.data.profile import Profile, numbers_of
+from ndcore.data.text import as_texts
 
 OTHER_COLUMNS = "(all other columns)"
 MOST_COLUMNS = 40
@@ -55,6 +56,20 @@ def _telling(case: pd.DataFrame, others: pd.DataFrame, proba: Floats) -> Ints:
     weight[numeric] = np.abs(Z[-1]) * np.abs(Z[:-1].T @ (proba - proba.mean(axis=0))).max(axis=1)
     weight[~numeric] = np.median(weight[numeric]) if numeric.any() else 0
     return np.sort(np.argsort(-weight, kind="stable")[:MOST_COLUMNS])
+
+
+def word_pulls(predict: Callable[[pd.DataFrame], Floats], case: pd.DataFrame) -> pd.DataFrame:
+    """The pulls of the words of a case that is one text. Each walk starts from a text without them."""
+    words = as_texts(case.iloc[:, 0])[0].split()
+    players = list(dict.fromkeys(words))[:MOST_COLUMNS]
+
+    def with_words(kept: pd.DataFrame) -> Floats:
+        rows = (dict(zip(players, row, strict=True)) for row in kept.to_numpy().tolist())
+        texts = [" ".join(word for word in words if row.get(word, True)) for row in rows]
+        return predict(pd.DataFrame({case.columns[0]: texts}))
+
+    every = pd.DataFrame(1.0, [0], [f"“{word}”" for word in players])
+    return find_pulls(with_words, every, 0 * every)
 
 
 def find_pulls(

@@ -1,5 +1,6 @@
 """Rows to predict for, read in the way that the training file was."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,9 +11,11 @@ from pandas.api.extensions import ExtensionArray
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.dataset import Dataset
+from ndcore.data.order import is_frame
 from ndcore.data.reading.columns import Column
 from ndcore.data.reading.errors import counted, listing
 from ndcore.data.reading.features import as_frame, read_text
+from ndcore.data.reading.files import as_utf8, binary_format, load_bytes
 from ndcore.data.reading.grid import Dialect
 from ndcore.data.reading.numerals import read_in_unit
 from ndcore.data.reading.options import ReadOptions
@@ -101,7 +104,10 @@ def read_new_rows(
     """
     data = data if data.X.ndim == 2 else replace(data, X=data.X.to_frame())
     wanted = [str(column) for column in data.X.columns]
-    table, found = read_like(source, wanted, data.report, replace(options or ReadOptions(), **reading), name)
+    options = replace(options or ReadOptions(), **reading)
+    if len(wanted) == 1 and data.only_text:
+        source, name = _one_text_a_line(source, name, wanted[0], options)
+    table, found = read_like(source, wanted, data.report, options, name)
     values: dict[str, Floats | ExtensionArray] = {}
     numeric, unseen = [], {}
     largest = dict(zip(data.X.columns[data.profile.numeric], data.profile.high, strict=True))
@@ -137,15 +143,10 @@ def read_like(
     found = {key: column for key in wanted if (column := table.get(key))}
     if (
         table.dialect.format == "NumPy"
-        and trained
-        and trained.dialect.format in ("NumPy", "arrays")
-        and not found
+        and len(found) < len(wanted)
+        and (block := _of_array(table, wanted, trained))
     ):
-        # An array's columns have no names of their own, and stand in the order of the earlier array's.
-        block = [column for column in table.columns if column.name.rpartition("_")[2].isdecimal()]
-        found = dict(zip(wanted, block, strict=True)) if len(block) == len(wanted) else {}
-        if found:
-            return table, found
+        return table, block
     # A name in another letter case must not take the column of a feature that has exactly that name.
     exact = set(wanted)
     found = {key: column for key, column in found.items() if column.name == key or column.name not in exact}
@@ -153,11 +154,39 @@ def read_like(
     if (absent := [key for key in wanted if key not in found]) and not sparse:
         has = "no column names" if table.dialect.header == 0 else f"the columns {listing(table.names)}"
         fix = "Remove the column names, as in the training file." if unnamed else "Add or rename them."
+        if trained and trained.named("probability"):
+            fix = f"This analysis answers from your model's probabilities, with one column a class. {fix}"
         raise ValueError(
             f"The new rows lack {counted(len(absent), 'column')} that the model needs: {listing(absent)}. "
             f"The file has {has}. {fix}"
         )
     return table, found
+
+
+def _of_array(table: Table, wanted: list[str], trained: Report | None) -> dict[str, Column] | None:
+    """An array's columns: by the classes that name them, or else in the order of the earlier array's."""
+    named = {found[1]: c for c in table.columns if (found := re.fullmatch(r"[^(]*\((.*)\)", c.name))}
+    if named:
+        return {key: named[key] for key in wanted} if set(wanted) <= set(named) else None
+    prefix = table.names[0].removesuffix("0")
+    block = [column for j, column in enumerate(table.columns) if column.name == f"{prefix}{j}"]
+    alike = trained and trained.dialect.format in ("NumPy", "arrays") and len(block) == len(wanted)
+    return dict(zip(wanted, block, strict=True)) if alike else None
+
+
+def _one_text_a_line(
+    source: Source, name: str | None, column: str, options: ReadOptions
+) -> tuple[Source, str | None]:
+    """A .txt file as the cells of the model's one column of text, unless its first line names that column."""
+    if is_frame(source):
+        return source, name
+    raw, name = load_bytes(source, name)
+    if not name.lower().endswith(".txt") or options.separator or binary_format(raw):
+        return raw, name
+    lines = [line.decode().strip() for line in as_utf8(raw, options.encoding)[0].splitlines()]
+    if not lines or likeness(column) in map(likeness, re.split("[\t,;|]", lines[0])):
+        return raw, name
+    return pd.DataFrame({column: [line or None for line in lines]}), name
 
 
 def _by_position(table: Table, wanted: list[str], trained: Report) -> dict[str, Column]:

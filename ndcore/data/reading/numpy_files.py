@@ -125,10 +125,10 @@ def read_numpy(raw: bytes) -> Grid:
     limits.check_shape(rows, len(lists) + sum(array.shape[1] for array in blocks.values()))
     frames = []
     for name, array in blocks.items():
-        names = [f"{name}_{each}" for each in (range(array.shape[1]) if headings is None else headings)]
-        frames.append(
-            pd.DataFrame(array, columns=headings if headings is not None and name.upper() == "X" else names)
-        )
+        names = [f"{name}_{j}" for j in range(array.shape[1])]
+        if headings is not None:
+            names = [str(each) if name.upper() == "X" else f"{name}({each})" for each in headings]
+        frames.append(pd.DataFrame(array, columns=names))
     if headings is not None and "feature" not in naming[0] and _OF_CLASSES & set(name_words(naming[0])):
         lists |= {name: _spelled(array, headings) for name, array in lists.items() if _holds_labels(name)}
     last = sorted(lists, key=_holds_labels)
