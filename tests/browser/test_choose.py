@@ -38,7 +38,7 @@ def test_two_costs_give_two_edges_and_three_counts(visitor):
 def test_rare_classes_cannot_be_protected_until_they_are_merged(visitor):
     visitor.open("/choose?dataset=ecoli")
     visitor.pick("For", "imL")
-    visitor.sees("A class needs 19 rows to support 95%, and “imL” has 2")
+    visitor.sees("“imL” has 2 of the 19 rows that 95% needs, so it takes 17 more")
     visitor.press("Merge the rare classes")
     visitor.sees(
         re.compile(r"This takes a β for each class: .*imL.*\+|This takes a β for each class: .*\+ imL")

@@ -88,7 +88,9 @@ def test_choose_save_restart_predict_and_check(new_visitor, tmp_path):
         visitor.sees("1 column moved: 'marker'")
         visitor.tap("Save the analysis with this check, or download its report")
         (file := tmp_path / "checked.ndcore").write_bytes(visitor.download(re.compile("Save the analysis$")))
-        assert all("vehicle" in line for line in second.log.read_text().splitlines() if "started" in line)
+        # Nothing is trained: the one job for this file is the report's search for weak spots.
+        jobs = [line for line in second.log.read_text().splitlines() if "started" in line]
+        assert ["weak spots" in job for job in jobs if "vehicle" not in job] == [True]
         visitor.page.close()
     with serve((*APP[:-1], str(file), "--port")) as third:
         colleague = new_visitor(third.url)

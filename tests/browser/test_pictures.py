@@ -112,7 +112,7 @@ def test_a_maps_names_are_whole_and_apart_and_its_legend_has_every_class(new_vis
 
 def test_the_matrix_scrolls_on_a_phone_and_keeps_its_names_apart(new_visitor):
     visitor = new_visitor(viewport={"width": 390, "height": 800})
-    visitor.open("/?dataset=yeast")
+    visitor.open("/?dataset=glass")
     boxes = [each.bounding_box() for each in visitor.chart("matrix").locator(".xtick text").all()]
     assert len(boxes) > 10
     assert not any(overlap(*two) for two in pairwise(boxes))
