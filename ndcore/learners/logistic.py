@@ -15,7 +15,9 @@ from ndcore.learners.sparse_logistic import fit_sparse_logistic, fit_text_logist
 from ndcore.learners.text import TextEncoder
 
 
-def fit_logistic(features: Floats, codes: Ints, k: int, C: float, costs: Floats | None = None) -> Softmax:
+def fit_logistic(
+    features: Floats, codes: Ints, k: int, C: float, costs: Floats | None = None, tolerance: float = 1e-10
+) -> Softmax:
     """The model of scikit-learn's ``LogisticRegression(C=C)``, on centred features.
 
     ``costs`` are the rows' weights. On principal axes scaled to equal curvature, L-BFGS needs a fraction of
@@ -38,7 +40,7 @@ def fit_logistic(features: Floats, codes: Ints, k: int, C: float, costs: Floats 
         loss = log_loss_in_place(errors, codes, costs)
         return loss + np.vdot(pull, weights) / 2, (errors @ scaled.T + pull).ravel()
 
-    options = {"maxiter": 500, "gtol": 1e-3, "ftol": 1e-10}
+    options = {"maxiter": 500, "gtol": 1e-3, "ftol": tolerance}
     found = minimize(loss_and_slope, np.zeros(k * len(scale)), jac=True, method="L-BFGS-B", options=options)
     return Softmax(unrotated(found.x.reshape(k, -1) * scale, axes))
 

@@ -1,6 +1,6 @@
 """A small neural network, for any loss."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,13 @@ class Network:
 
     def __call__(self, features: Floats) -> Floats:
         return self.second(self.hidden(features))
+
+
+def mean_network(networks: Sequence[Network]) -> Network:
+    """One network with the hidden units of all, whose scores are the mean of theirs."""
+    seconds = [each.second.weights / len(networks) for each in networks]
+    second = np.column_stack([*(each[:, :-1] for each in seconds), sum(each[:, -1] for each in seconds)])
+    return Network(Linear(np.vstack([each.first.weights for each in networks])), Linear(second))
 
 
 def fit_network(

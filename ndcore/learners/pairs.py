@@ -95,7 +95,7 @@ def fit_platt(
 ) -> Floats:
     """The slope and offset of each pair's sigmoid (Platt 1999), fitted on held-out decision values.
 
-    ``whole`` is the machine of all rows, and ``held_out`` has each fold's rows with the machine without them.
+    ``whole`` is the machine of all rows, and ``held_out`` has some folds' rows with the machine without them.
     """
     a, b = np.triu_indices(k, 1)
     pair_of = np.zeros((k, k), dtype=np.intp)
@@ -108,7 +108,8 @@ def fit_platt(
             against[rows] = np.take_along_axis(decide(features[rows]), pair_of[codes[rows]], axis=1)
 
     sigmoids = np.empty((len(a), 2))
-    for pairs, rows, signs in pair_batches(codes, k, [np.arange(len(codes))]):
+    known = np.unique(np.concatenate([alone, *(scored for scored, _ in held_out)]))
+    for pairs, rows, signs in pair_batches(codes, k, [known]):
         values = against[rows, np.where(signs > 0, b[pairs, None], a[pairs, None])]
         in_a, in_b = (signs > 0).sum(axis=1, keepdims=True), (signs < 0).sum(axis=1, keepdims=True)
         targets = np.where(signs > 0, (in_a + 1) / (in_a + 2), 1 / (in_b + 2))

@@ -20,6 +20,11 @@ def inner_splits(codes: Ints, folds: int, rng: np.random.Generator, repeats: int
     return [(np.flatnonzero(of != f), np.flatnonzero(of == f)) for of in assigned for f in np.unique(of)]
 
 
+def enough_splits(splits: list[Split], rows: int) -> list[Split]:
+    """The first few splits, which together hold out this many rows, or else all."""
+    return splits[: 1 + int(np.searchsorted(np.cumsum([len(test) for _, test in splits]), rows))]
+
+
 def check_c(C: float) -> float:
     if not 0 < C < np.inf:
         raise ValueError(f"C must be a positive number, not {C}.")

@@ -13,6 +13,8 @@ from ndcore.arrays import Floats, Ints
 from ndcore.data.blocks import by_blocks
 
 _TARGETS = 10
+# Up to here, copying a tree's rows is quicker than scikit-learn's check of weights that pick them.
+_COPIED_CELLS = 30_000
 _BLOCK_ROWS, _BLOCK_PATHS, _STRIDE = 2000, 16_000, 4
 
 
@@ -89,10 +91,14 @@ class TreeGrower:
 
     def grow(self, targets: Floats, rows: Ints, **limits: int) -> tuple[Trees, Ints]:
         """One tree of ``rows``, and the leaf of every row of the table."""
-        weights = np.bincount(rows, minlength=len(targets)).astype(np.float64)
+        training: tuple[Floats, ...]
+        if self.features.size <= _COPIED_CELLS:
+            training = self.features[rows], targets[rows]
+        else:
+            training = self.features, targets, np.bincount(rows, minlength=len(targets)).astype(np.float64)
         with config_context(skip_parameter_validation=True):
             learner = ExtraTreeRegressor(random_state=self.state, **limits)
-            nodes = learner.fit(self.features, targets, weights, check_input=False).tree_
+            nodes = learner.fit(*training, check_input=False).tree_
         children = np.column_stack([nodes.children_left, nodes.children_right])
         children = np.where(children < 0, np.arange(nodes.node_count)[:, None], children)
         tree = Trees(np.array([0]), np.maximum(nodes.feature, 0), nodes.threshold.copy(), children)

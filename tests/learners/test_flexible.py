@@ -9,10 +9,11 @@ from sklearn.svm import SVC
 from sklearn.tree import ExtraTreeRegressor
 
 import ndcore as nd
-from ndcore.learners.boosting import fit_boosting
+from ndcore.learners.boosting import Pace, fit_boosting
 from ndcore.learners.forest import fit_forest
 from ndcore.learners.log_loss import pool_weights
 from ndcore.learners.rbf import fit_kernel_machine, fit_machine
+from ndcore.learners.search import inner_splits
 from ndcore.learners.trees import TreeGrower, join_trees
 
 
@@ -42,7 +43,10 @@ def test_held_out_scores_know_nothing_of_random_labels():
     X, y = rng.normal(size=(400, 5)), np.arange(400) % 2
     forest, held_out = fit_forest(X, y, 2, rng, 200)
     assert (forest.proba(X).argmax(axis=1) == y).mean() > 0.95
-    for scores in (held_out, fit_boosting(X, y, 2, rng)[1], fit_kernel_machine(X, y, 2, rng)[1]()):
+    splits = inner_splits(y, 5, rng)
+    others = fit_boosting(X, y, 2, rng, splits, Pace())[1], fit_kernel_machine(X, y, 2, rng, splits)[1]()
+    in_order = np.argsort(np.concatenate([test for _, test in splits]))
+    for scores in (held_out, *(each[in_order] for each in others)):
         assert abs((scores.argmax(axis=1) == y).mean() - 0.5) < 0.1
 
 
@@ -50,7 +54,7 @@ def test_on_a_wide_table_the_kernel_machine_is_the_one_on_all_features():
     rng = np.random.default_rng(0)
     y = np.arange(40) % 3
     X = rng.normal(size=(40, 200)) + 0.3 * rng.normal(size=(3, 200))[y]
-    machine = fit_kernel_machine(X[:30], y[:30], 3, rng)[0].decide
+    machine = fit_kernel_machine(X[:30], y[:30], 3, rng, inner_splits(y[:30], 5, rng))[0].decide
     peers = [SVC(C=C, gamma=machine.gamma, decision_function_shape="ovo") for C in (1, 10, 100, 1000)]
     expected = [peer.fit(X[:30], y[:30]).decision_function(X[30:]) for peer in peers]
     assert np.abs(machine(X[30:]) - expected).max(axis=(1, 2)).min() < 1e-3
