@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -20,13 +21,14 @@ from pages.ui.jobs.waiting import POOL, SERVER
 # isort: split
 from ndcore.scenes.browser import live_style
 from ndcore.scenes.lessons import LESSONS
-from pages.ui.charts.live import PLOTLY_ROUTE, component, outdated_meanwhile
+from pages.ui.charts.live import component, outdated_meanwhile
 from pages.ui.hosts import ExplainHosts
 from pages.ui.panels.keeping import changed_notice, forget_button, gone_notice
 from pages.ui.panels.lesson_panel import follow_lesson_link, leave_lesson, lesson_panel
 from pages.ui.panels.routes import next_pages
 from pages.ui.panels.sidebar import sidebar
 from pages.ui.panels.your_file import remind_of_waiting_file
+from pages.ui.scripts import PLOTLY_URL, ROUTES, compressed
 from pages.ui.state.analysis import PageAnalysis, job_of
 from pages.ui.state.desk import desk
 from pages.ui.state.need import follow_need
@@ -139,9 +141,10 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
     # Otherwise an upload beyond 1 MB would pass through a temporary file.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) << 20
     POOL.watch(*job_of(find_analysis("vehicle", Settings()).testing), SERVER, "")
+    Thread(target=compressed, args=(PLOTLY_URL,), daemon=True).start()
     opening_file()
     yield
     POOL.close()
 
 
-app = st.App(main, routes=[PLOTLY_ROUTE], middleware=[Middleware(ExplainHosts)], lifespan=_lifespan)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(ExplainHosts)], lifespan=_lifespan)

@@ -39,11 +39,16 @@ def free_port() -> int:
 
 
 @contextmanager
-def serve(command: Sequence[str] = APP, base: str = "", port: int | None = None) -> Iterator[Server]:
-    """Run ``command`` with a free ``port`` as its last argument, in an empty folder, for this block."""
+def serve(
+    command: Sequence[str] = APP, base: str = "", port: int | None = None, **variables: str
+) -> Iterator[Server]:
+    """Run ``command`` with a free ``port`` as its last argument, in an empty folder, for this block.
+
+    ``variables`` are added to its environment.
+    """
     port, started = port or free_port(), time.perf_counter()
     with TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
-        environment = {**os.environ, "NDCORE_LOG_JOBS": "1"}
+        environment = {**os.environ, "NDCORE_LOG_JOBS": "1", **variables}
         process = subprocess.Popen([*command, str(port)], cwd=folder, env=environment, stdout=log, stderr=log)
         server = Server(f"http://127.0.0.1:{port}{base}", process.pid, Path(log.name), started)
         try:

@@ -2,12 +2,14 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import ndcore
 from ndcore.commands import app, check, choose, explain, predict, site, study, sweep
+from ndcore.commands.guards import within_memory
+from ndcore.commands.progress import silence, tell
 
 COMMANDS = {
     "app": app,
@@ -38,12 +40,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8")  # Windows would redirect in a code page that has no β.
     args, status = build_parser().parse_args(argv), 0
     try:
-        status = COMMANDS[args.command].run(args) or 0
+        # The dashboard is no job: it limits those that it starts.
+        with nullcontext() if args.command == "app" else within_memory():
+            status = COMMANDS[args.command].run(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        silence(sys.stdout)  # Commands write their files before they print, so nothing is lost.
     except (ValueError, OSError) as error:
-        print(f"ndcore: {error}", file=sys.stderr)
+        tell([f"ndcore: {error}"])
         return 2
     except KeyboardInterrupt:
         return 130

@@ -8,6 +8,7 @@ from pages.ui.forms.need_form import need_form
 from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
+from pages.ui.panels.offer import offer
 from pages.ui.panels.subgroups import holds_elsewhere, served_worse
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.lesson import bare, unanswered
@@ -62,9 +63,12 @@ def show(work: PageAnalysis) -> None:
         elif not unanswered():
             _in_force(work)
     key = (work.post_key, stated.post_key, stated.specification.need, stated.decision, s.seed)
-    decision_chart("choice", work, key, lambda: choice_scene(work.post, work.decision, stated.choice))
+    decision_chart(
+        "choice", work, key, lambda: choice_scene(work.post, work.decision, stated.choice, work.ladder)
+    )
     if bare():
         return
+    offer(work)
     say(
         f"The star is your need, and its bars and the ranges above are 95% intervals. {say_provenance(work)}",
         "small",

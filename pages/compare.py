@@ -105,7 +105,7 @@ def _rules(work: PageAnalysis) -> None:
     say(say_contest(contest), "lead")
     lines = with_credal(contest.table, post, credal)
     key = (work.post_key, contest.need, tuple(rules.values()), credal is not None)
-    decision_chart("rules", work, key, lambda: rule_scene(post, decision, curves, lines))
+    decision_chart("rules", work, key, lambda: rule_scene(post, decision, curves, lines, work.ladder))
     table(rule_summary(contest, lines, s.rare))
     rule_box(work)
     meanings = [f"{RULES[name].title}: {RULES[name].description}" for name in chosen if name in RULES]

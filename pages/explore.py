@@ -17,6 +17,7 @@ from pages.ui.forms.find import find_box, found_class
 from pages.ui.panels.answers import show_rows
 from pages.ui.panels.decision import caveats, decision_chart
 from pages.ui.panels.downloads import downloads
+from pages.ui.panels.offer import offer
 from pages.ui.panels.why import held_out_view
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
@@ -116,10 +117,13 @@ def show(work: PageAnalysis) -> None:
         "explore",
         work,
         (work.post_key, found := found_class(work)),
-        lambda: replace(explore_scene(work.post, work.decision, found), leads=introductions(work)),
+        lambda: replace(
+            explore_scene(work.post, work.decision, found, work.ladder), leads=introductions(work)
+        ),
     )
     if bare():
         return
+    offer(work)
     say(say_provenance(work), "small")
     with st.container():
         if len(work.names) > FEW_CLASSES:

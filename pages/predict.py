@@ -8,6 +8,7 @@ import streamlit as st
 
 from ndcore.analysis.answers import prediction_table
 from ndcore.analysis.claims import say_in_use
+from ndcore.analysis.effort import require_room_to_answer
 from ndcore.analysis.explaining.explanation import explain_new
 from ndcore.analysis.new_cases import as_cases, exact_cases, starting_rows
 from ndcore.analysis.source import outline_of
@@ -17,7 +18,7 @@ from ndcore.posteriors.checks import normalised
 from pages.ui.forms.new_rows import new_rows
 from pages.ui.forms.typed_row import Rows, start_from, starting_row, typed_row
 from pages.ui.panels.decision import caveats
-from pages.ui.panels.downloads import downloads, table_buttons
+from pages.ui.panels.downloads import TableToTake, downloads, table_buttons
 from pages.ui.panels.why import new_case_view
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
@@ -30,7 +31,8 @@ _FIELDS = "Press a field's ✕ to make it missing. For a new category, type it a
 
 def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
     cases = as_cases(rows, work.source)
-    proba = cached(("predicted", work.post_key, key), lambda: work.probabilities(cases.answerable))
+    require_room_to_answer(len(rows.X), len(work.names))
+    proba = work.run(work.answering(cases.answerable, key))
     sets, count = work.decision.sets(proba), len(rows.X)
     unanswered = f", and {count - len(sets):,} cannot be answered" * (len(sets) < count)
     several = int((sets.sum(axis=1) > 1).sum())
@@ -58,7 +60,12 @@ def _uploaded(work: PageAnalysis, key: Hashable, rows: NewRows) -> None:
     if count > MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} rows. The download has them all.")
     with st.container(horizontal=True):
-        table_buttons("Predictions", "predictions", lambda: work.predict(rows), count, table.shape[1])
+        arguments, whose = (cases, proba, sets, work.names), (work.post_key, key, work.decision)
+        table_buttons(
+            "Predictions",
+            "predictions",
+            TableToTake(prediction_table, arguments, whose, count, table.shape[1]),
+        )
 
 
 def _typed(work: PageAnalysis, uploaded: tuple[Hashable, NewRows] | None) -> None:

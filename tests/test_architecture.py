@@ -8,6 +8,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     *(
         "arrays",
+        "machine",
         "data",
         "learners",
         "posteriors",

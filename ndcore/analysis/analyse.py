@@ -38,7 +38,8 @@ def analyse(
         A table to learn from, or the held-out probabilities of a model.
     learner : str or classifier
         A learner's name, or a scikit-learn classifier with ``predict_proba``. One that is trained already
-        is not trained again: it is tested on all the rows.
+        is not trained again: it is tested on all the rows. "auto" takes "blend" if that does clearly better
+        for the need than "logistic".
     need : optional
         What the answers must achieve, such as ``RecallNeed(0.95)``.
     beta, floors : float and dict, optional

@@ -24,7 +24,7 @@ def _answers(proba: Floats, sets: Bools, names: list[str]) -> pd.DataFrame:
     }
     parts = [
         pd.DataFrame(words),
-        pd.DataFrame(proba.round(6), columns=[f"p({name})" for name in names]),
+        pd.DataFrame(proba.astype(np.float64, copy=False).round(6), columns=[f"p({name})" for name in names]),
         pd.DataFrame(sets.astype(np.int8), columns=[f"in({name})" for name in names]),
     ]
     return pd.concat(parts, axis=1)

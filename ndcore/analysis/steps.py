@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
+from ndcore.analysis.effort import Effort
 from ndcore.analysis.source import Source
 from ndcore.analysis.specification import Specification
 from ndcore.arrays import Ints
@@ -16,7 +17,7 @@ from ndcore.sets.decision import Decision
 class Step:
     """A call whose result is kept under its ``name`` and ``key``. ``fits`` is how many models it trains.
 
-    Any other call that is slow enough to wait for says what it is ``doing``.
+    Any other call that is slow enough to wait for says what it is ``doing``. Training has an ``effort``.
     """
 
     name: str
@@ -25,6 +26,7 @@ class Step:
     arguments: tuple[Any, ...]
     fits: int = 0
     doing: str = ""
+    effort: Effort | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -206,10 +206,7 @@ class Upload:
 def open_path(path: str) -> Upload:
     """A file on this machine, read as an upload is."""
     try:
-        with (found := Path(path).expanduser()).open("rb") as file:
-            if not is_saved(file.read(100)):
-                limits.check_file(found.stat().st_size)
-        limits.check_unpacked(found.stat().st_size)
+        limits.check_file((found := Path(path).expanduser()).stat().st_size)
         return Upload(File.of(found.name, found.read_bytes())).read()
     except OSError as error:
         raise ValueError(f"Cannot open {path!r}: {error.strerror}. Check the path.") from None

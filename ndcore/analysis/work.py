@@ -2,58 +2,48 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ndcore.analysis.answers import held_out_table, prediction_table
 from ndcore.analysis.new_cases import as_cases
+from ndcore.analysis.offer import AUTO, QUICK, SLOW, Offer, find_offer
 from ndcore.analysis.own_model import is_foreign, with_learner, without_model
-from ndcore.analysis.source import Origin, Source, outline_of, prepare, rows_of
-from ndcore.analysis.specification import Specification
-from ndcore.analysis.steps import Step, Stored
+from ndcore.analysis.source import Source, rows_of
+from ndcore.analysis.steps import Step
+from ndcore.analysis.trained import Trained
 from ndcore.analysis.views import Views
-from ndcore.arrays import Bools, Floats, Ints
+from ndcore.arrays import Bools, Ints
 from ndcore.choosing.choice import Choice, choose
 from ndcore.choosing.needs import RecallNeed
 from ndcore.choosing.obstacles import find_obstacle, merge_advice
-from ndcore.choosing.promise import decide, is_promise, keep_aside, train_beside
-from ndcore.data.dataset import Dataset
-from ndcore.data.folds import independent_units
-from ndcore.data.labels import columns_of, encode_labels
-from ndcore.data.order import as_frame, is_frame, is_sparse
+from ndcore.choosing.promise import decide, is_promise
+from ndcore.data.labels import columns_of
+from ndcore.data.order import is_sparse
 from ndcore.data.reading.options import ReadOptions
-from ndcore.data.reshaping import merged_classes, sampled_rows
-from ndcore.data.splitters import is_splitter
-from ndcore.data.text import TEXT, as_texts
-from ndcore.learners.costs import TOPICS
-from ndcore.learners.registry import estimate_seconds
-from ndcore.posteriors.checks import check_proba
-from ndcore.posteriors.cross_validation import Progress, cross_val_posteriors
-from ndcore.posteriors.merging import merge_columns
-from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import aligned_proba, fit_model
-from ndcore.posteriors.with_model import Grouping, ModelPosteriors
+from ndcore.data.reshaping import merged_classes
 from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import sweep
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
+from ndcore.sets.intervals import IntervalLadder, interval_ladder
 from ndcore.sets.rules import RULES, find_rule
 from ndcore.study.contest import Contest, hold_contest
 
 if TYPE_CHECKING:
-    from ndcore.analysis.checking.batch import Batch
     from ndcore.analysis.checking.check import Check
     from ndcore.analysis.explaining.explanation import Explanation
 
+_QUICK_CELLS = 20_000_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis(Views):
+class Analysis(Views, Trained):
     """A piece of work on one table, as ``analyse`` gives it. Each part is computed once, when it is needed.
 
     Parameters
@@ -86,26 +76,11 @@ class Analysis(Views):
     β = 2 1.0
     """
 
-    source: Source
-    specification: Specification
-    origin: Origin | None = None
-    source_key: Hashable = None
-    progress: Progress | None = None
-    note: str = field(default="", kw_only=True)
-    checked: "tuple[Batch, ...]" = field(default=(), kw_only=True)
-    stored: Stored | None = field(default=None, kw_only=True)
-    part: str = field(default="", kw_only=True)
-    _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True)
-
-    def run(self, step: Step) -> Any:
-        """The result of a step. The dashboard has its own way to run steps, and nothing else of its own."""
-        if (key := (step.name, step.key)) not in self._results:
-            options = {"progress": self.progress} if step.fits > 1 else {}
-            self._results[key] = step.function(*step.arguments, **options)
-        return self._results[key]
-
     def revised(self, **changes: Any) -> Self:
         """The same work with some arguments of ``analyse`` changed. Nothing is trained twice."""
+        if changes.get("learner") == AUTO:
+            quick = self.revised(**changes | {"learner": QUICK})
+            return quick.revised(learner=SLOW) if quick.offer else quick
         if changes.keys() & {"need", "beta", "floors"}:
             # A need and a β set by hand replace each other, and a guarantee goes with its wanted recall.
             replaced = (
@@ -138,194 +113,10 @@ class Analysis(Views):
         ordinal = self.specification.ordinal and source.ordered
         return replace(self.revised(ordinal=ordinal, **changes), source=source, source_key=key, part=part)
 
-    def _stored_for(self, *arguments: str) -> Stored | None:
-        """The saved results, if the source and these arguments are as they were. None means all of them."""
-        if (stored := self.stored) is None or stored.source is not self.source:
-            return None
-        ours, theirs = vars(self.specification), vars(stored.specification)
-        return stored if all(ours[name] == theirs[name] for name in arguments or ours) else None
-
     @property
-    def _stored_data(self) -> Stored | None:
-        return self._stored_for("merge", "grouped", "sample", *["seed"] * bool(self.specification.sample))
-
-    @property
-    def stored_training(self) -> Stored | None:
-        """The saved results, if their model and held-out probabilities are the ones that are asked for."""
-        tests = "need" if self.specification.guarantee else "folds"
-        return self._stored_data and self._stored_for("learner", "seed", "guarantee", "repeats", tests)
-
-    @property
-    def title(self) -> str:
-        return (
-            self.origin.title
-            if self.origin
-            else getattr(outline_of(self.source) or self.source, "name", "your probabilities")
-        )
-
-    # The data
-
-    @property
-    def toy(self) -> Origin | None:
-        """A toy's name and knobs, while its truth is known."""
-        is_toy = self.origin and self.origin.loader == "make_toy" and not self.stored
-        return self.origin if is_toy and not self.specification.merge and not self.sampled else None
-
-    @cached_property
-    def data_key(self) -> Hashable:
-        spec = self.specification
-        return self.source_key, spec.sample and (spec.sample, spec.seed), spec.merge, spec.grouped
-
-    @cached_property
-    def data(self) -> Source:
-        """The source as it is used: sampled, with its classes merged, and with or without its groups."""
-        spec = self.specification
-        if (stored := self._stored_data) and stored.data:
-            return stored.data
-        if spec.grouped and not spec.sample and not spec.merge:
-            return self.source
-        shaping = (self.source, spec.sample, spec.seed, spec.merge, spec.grouped)
-        return self.run(Step("data", self.data_key, prepare, shaping))
-
-    @cached_property
-    def names(self) -> list[str]:
-        """The classes as text, in the order of the columns of ``post``."""
-        return self.run(Step("names", self.data_key, getattr, (self.data, "names")))
-
-    @property
-    def trains(self) -> bool:
-        """Whether there is a table to learn from, and not only a model's probabilities."""
-        return isinstance(self.source, Dataset)
-
-    @property
-    def has_model(self) -> bool:
-        """Whether a model answers from a case's columns. One that was saved without its table still does."""
-        return outline_of(self.source) is not None
-
-    @property
-    def table_left_out(self) -> bool:
-        """Whether it has a model, but was saved without the table that the model learned from."""
-        return isinstance(self.source, ModelPosteriors) and self.source.left_out
-
-    @property
-    def tested_here(self) -> bool:
-        """Whether ndcore trained the model, and so knows which rows it never saw."""
-        return self.trains or self.table_left_out
-
-    @property
-    def table(self) -> Dataset:
-        if self.table_left_out:
-            raise ValueError("This needs the table, which was left out when the analysis was saved.")
-        if not isinstance(self.data, Dataset):
-            raise ValueError(
-                "This needs the columns that a model learns from, and there are only probabilities."
-            )
-        return self.data
-
-    @property
-    def only_text(self) -> bool:
-        """Whether the model answers from nothing but free text."""
-        table = outline_of(self.source)
-        return table is not None and table.only_text
-
-    @property
-    def sampled(self) -> bool:
-        return getattr(self.source, "sampled", len(self.data.y) < len(self.source.y))
-
-    @property
-    def sample_rows(self) -> Ints:
-        """The positions in the source of the rows of a sample."""
-        spec, stored = self.specification, self._stored_data
-        source = prepare(self.source, None, spec.seed, (), spec.grouped)
-        rows = (
-            stored.rows
-            if stored
-            else isinstance(source, Dataset) and sampled_rows(source, spec.sample or len(source.y), spec.seed)
-        )
-        return rows if isinstance(rows, np.ndarray) else np.arange(len(source.y))
-
-    @property
-    def grouping(self) -> Grouping:
-        """Whether the data has groups, and whether they are used."""
-        if isinstance(self.source, ModelPosteriors) and self.source.left_out:
-            return self.source.grouping
-        return "none" if self.source.groups is None else "off" if self.data.groups is None else "used"
-
-    # Testing and training
-
-    @cached_property
-    def _units(self) -> Any:
-        return self.run(Step("units", self.data_key, independent_units, (self.table.X, self.table.groups)))
-
-    @cached_property
-    def _aside(self) -> Bools | None:
-        """The rows that a guarantee keeps from training, if the table can spare them."""
-        spec = self.specification
-        if not (spec.guarantee and self.trains):
-            return None
-        splitting = (self.table.X, self.table.y, self._units, spec.need, spec.seed)
-        return self.run(Step("aside", (self.data_key, spec.need, spec.seed), keep_aside, splitting))
-
-    @cached_property
-    def testing(self) -> Step:
-        """The step that gives the held-out probabilities."""
-        spec, X, y = self.specification, self.table.X, self.table.y
-        key = (self.data_key, spec.learner, spec.seed)
-        if self._aside is not None:
-            return Step(
-                "testing", key, train_beside, (spec.learner, X, y, self._units, self._aside, spec.seed), 1
-            )
-        groups, fits = self._units, spec.folds
-        if is_splitter(spec.folds):
-            groups, fits = self.table.groups, spec.folds.get_n_splits(X, y, self.table.groups)
-        arguments = (spec.learner, X, y, spec.folds, spec.repeats, groups, spec.seed)
-        return Step(
-            "testing",
-            (*key, spec.folds, spec.repeats),
-            cross_val_posteriors,
-            arguments,
-            fits * spec.repeats,
-        )
-
-    def seconds(self, fits: int = 1, rows: int | None = None) -> float:
-        """Roughly how long it takes one core to train this many models on the table, or on that many rows."""
-        X = self.table.X
-        n, width = X.shape[0], X.shape[-1] if X.ndim > 1 else 1
-        width += TOPICS * int(is_frame(X) and TEXT in set(X.dtypes))
-        return fits * estimate_seconds(self.specification.learner, rows or n, width, len(self.names))
-
-    @property
-    def post_key(self) -> Hashable:
-        """What ``post`` depends on, to keep results that follow from it under."""
-        return self.testing.key if self.trains else (self.data_key, self.specification.held_out)
-
-    @cached_property
-    def post(self) -> Posteriors:
-        """The held-out probabilities that the decision and every figure come from."""
-        if isinstance(self.data, Posteriors):
-            return replace(self.data, held_out=self.specification.held_out or self.data.held_out)
-        if (stored := self.stored_training) and stored.post:
-            return stored.post
-        return self.run(self.testing) if self._aside is None else self.run(self.testing)[1]
-
-    @cached_property
-    def model(self) -> Any:
-        """The model that answers. It is trained on all rows, unless a guarantee keeps some aside."""
-        spec = self.specification
-        if isinstance(self.source, ModelPosteriors):
-            return self.source.model
-        # A model of all rows does not depend on the folds that tested it.
-        stored = (
-            self.stored_training
-            if spec.guarantee
-            else self._stored_data and self._stored_for("learner", "seed", "guarantee")
-        )
-        if stored and stored.model:
-            return stored.model
-        if self._aside is not None:
-            return self.run(self.testing)[0]
-        training = (spec.learner, self.table.X, self.table.y, spec.seed)
-        return self.run(Step("model", (self.data_key, spec.learner, spec.seed), fit_model, training, 1))
+    def offer(self) -> Offer | None:
+        """What ``blend`` would gain over the default learner for this need or β, if that is beyond noise."""
+        return find_offer(self)
 
     # Deciding
 
@@ -345,6 +136,19 @@ class Analysis(Views):
             )
         return find_rule(spec.rule, spec.ordinal and len(self.names) > 2, self._max_size)
 
+    @property
+    def _slow_sets(self) -> bool:
+        """Whether finding the held-out answers takes long enough to wait for."""
+        return self.post.proba.size * (len(self.names) if self.rule.in_order else 1) > _QUICK_CELLS
+
+    @cached_property
+    def ladder(self) -> IntervalLadder | None:
+        """With intervals, the answers to the lines of ``post`` at every β."""
+        if not self.decision.ordinal:
+            return None
+        key, doing = (self.post_key, self._max_size), "Finding the intervals" * self._slow_sets
+        return self.run(Step("ladder", key, interval_ladder, (self.post.proba, self._max_size), doing=doing))
+
     @cached_property
     def decision(self) -> Decision:
         """The rule and value in force: those that meet the need, or the β that was given."""
@@ -354,7 +158,8 @@ class Analysis(Views):
         if spec.need:
             columns_of(spec.need.named, self.names)  # A slip in a name need not wait for the training.
             deciding = (spec.need, rule, spec.guarantee, spec.seed)
-            return self.run(Step("decision", (self.post_key, *deciding), decide, (self.post, *deciding)))
+            key, doing = (self.post_key, *deciding), "Choosing β" * self._slow_sets
+            return self.run(Step("decision", key, decide, (self.post, *deciding), doing=doing))
         columns_of(given := dict(spec.floors), self.names)
         floors = [given.get(name, 0.0) for name in self.names] if given else None
         return Decision(spec.beta, floors, rule=rule, classes=self.names)
@@ -379,7 +184,13 @@ class Analysis(Views):
     @property
     def obstacle(self) -> str | None:
         need = self.specification.need
-        return find_obstacle(self.post, need, self.decision) if need else None
+        if not need:
+            return None
+        arguments = (self.post, need, self.decision)
+        doing = "Choosing β" * (self._slow_sets and bool(self._max_size))
+        return self.run(
+            Step("obstacle", (self.post_key, need, self.decision), find_obstacle, arguments, doing=doing)
+        )
 
     def merging_rare_classes(self) -> Self | None:
         """The same work with the too rare protected classes merged, and still protected; None if none are."""
@@ -404,7 +215,12 @@ class Analysis(Views):
     @cached_property
     def sets(self) -> Bools:
         """The answer to each line of ``post``."""
-        return self.decision.sets(self.post.proba)
+        decision = self.decision
+        return (
+            self.ladder.at(decision.rule.limit(decision.value))
+            if self.ladder
+            else decision.sets(self.post.proba)
+        )
 
     @property
     def scores(self) -> dict[str, float]:
@@ -425,25 +241,6 @@ class Analysis(Views):
     def answers(self) -> pd.DataFrame:
         """Every held-out row's answer, beside its true class and its other columns."""
         return held_out_table(self.data, self.post, self.sets, self.lines)
-
-    def as_input(self, X: Any) -> Any:
-        """New rows in the form of the table's own: one text a row, if that is a list of texts."""
-        table = outline_of(self.source)
-        bare = table and table.X.ndim == 1 and is_frame(X)
-        return pd.Series(as_texts(as_frame(X).iloc[:, 0]), name=table.X.name) if table and bare else X
-
-    def probabilities(self, X: ArrayLike) -> Floats:
-        """The probability of each of ``names`` for new cases: the model's, or the given ones once merged."""
-        if not np.shape(X)[0]:
-            return np.empty((0, len(self.names)))
-        if isinstance(self.data, Dataset):
-            return aligned_proba(self.model, self.as_input(X), encode_labels(self.data.y)[0])
-        if isinstance(self.source, ModelPosteriors):
-            X = aligned_proba(self.model, self.as_input(X), self.source.classes)
-            if not self.specification.merge:
-                return X
-        position = merged_classes(self.source.names, self.specification.merge)[0]
-        return merge_columns(check_proba(X), position)
 
     def predict(self, new: Any, **reading: Any) -> pd.DataFrame:
         """Answer new cases.

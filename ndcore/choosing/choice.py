@@ -50,16 +50,16 @@ class Choice:
         return "\n".join([*said, *filter(None, [self.obstacle])])
 
 
-def resamples(post: Posteriors, seed: int, cells: float = 2e7) -> Iterator[Posteriors]:
+def resampled_lines(post: Posteriors, seed: int) -> Iterator[Ints]:
     """Bootstrap samples of the rows, or of the groups: fewer of a large table.
 
     A row's repeats stay together.
     """
-    rng, shuffled = np.random.default_rng(seed), post.shuffled(seed)
-    count = int((units := shuffled.units).max()) + 1
-    for _ in range(int(np.clip(cells / post.proba.size, 20, 200))):
+    rng, lines = np.random.default_rng(seed), post.shuffled_lines(seed)
+    count = int((units := pd.factorize(post.units[lines])[0]).max()) + 1
+    for _ in range(int(np.clip(2e7 / post.proba.size, 20, 200))):
         times = np.bincount(rng.integers(count, size=count), minlength=count)
-        yield shuffled.take(np.repeat(np.arange(len(units)), times[units]))
+        yield np.repeat(lines, times[units])
 
 
 def _scores(post: Posteriors, sets: Bools) -> tuple[dict[str, float], dict[str, float]]:
@@ -102,8 +102,8 @@ def choose(
     check_need(need)
     chosen, k = find_rule(rule, ordinal, max_size), len(post.classes)
     decision = decide(post, need, chosen, guarantee, seed)
-    samples = resamples(post, seed) if need.tuned and chosen.takes_beta else ()
-    others = [decide(sample, need, chosen, guarantee, seed) for sample in samples]
+    samples = resampled_lines(post, seed) if need.tuned and chosen.takes_beta else ()
+    others = [decide(post.take(lines), need, chosen, guarantee, seed) for lines in samples]
     values = np.array([np.broadcast_to(other.values, k) for other in (decision, *others)])
     low, high = np.quantile(values, [0.025, 0.975], axis=0, method="nearest")
     sets = decision.sets(post.proba)

@@ -21,6 +21,10 @@ from ndcore.sets.decision import Decision
 class PricedNeed(Need):
     tuned, aim, lower_is_better = False, "cost per case", True
 
+    def say_gain(self, new: float, old: float) -> str:
+        digits = 2 if old - new >= 0.01 else 4
+        return f"costs {new:,.{digits}f} a case instead of {old:,.{digits}f}"
+
 
 def _check_beta_rule(rule: Rule) -> None:
     if not rule.takes_beta:

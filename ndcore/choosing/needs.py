@@ -13,6 +13,7 @@ from ndcore.choosing.recall import class_values, conformal_value, rows_needed
 from ndcore.choosing.search import value_for_score
 from ndcore.data.labels import columns_of
 from ndcore.posteriors.table import Posteriors
+from ndcore.scoring.percent import percent
 from ndcore.scoring.scores import row_outcomes, worth
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
@@ -33,6 +34,10 @@ class Need(ABC):
     def measure(self, post: Posteriors, sets: Bools) -> Floats:
         """Each line's part in the ``aim``."""
         return row_outcomes(sets, post.y)[1].astype(float)
+
+    def say_gain(self, new: float, old: float) -> str:
+        """What a model does whose ``aim`` is better than another's, as the end of a sentence."""
+        return f"meets your need with the true class in {percent(new)} of answers instead of {percent(old)}"
 
     @property
     def named(self) -> list[str]:
@@ -150,6 +155,9 @@ class RecallNeed(Need):
     def measure(self, post: Posteriors, sets: Bools) -> Floats:
         return sets.sum(axis=1, dtype=float)
 
+    def say_gain(self, new: float, old: float) -> str:
+        return f"meets your need with {new:.2f} classes per answer instead of {old:.2f}"
+
 
 @dataclass(frozen=True)
 class SizeNeed(Need):
@@ -227,6 +235,9 @@ class ScoreNeed(Need):
     def measure(self, post: Posteriors, sets: Bools) -> Floats:
         size, hit = row_outcomes(sets, post.y)
         return hit * worth(size)[self.score]
+
+    def say_gain(self, new: float, old: float) -> str:
+        return f"scores {percent(new)} on {self.score.replace('f', 'F')} instead of {percent(old)}"
 
 
 def check_need(need: object) -> None:

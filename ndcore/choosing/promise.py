@@ -16,8 +16,9 @@ from ndcore.choosing.recall import rows_needed
 from ndcore.data.folds import FOLDS, assign_folds, number_units
 from ndcore.data.labels import columns_of, encode_labels, is_ordered
 from ndcore.data.order import content_order, take_rows
+from ndcore.learners.weights import weights_of
 from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import aligned_proba, fit_model, known_classes, weights_of
+from ndcore.posteriors.training import aligned_proba, fit_model, known_classes
 from ndcore.sets.base import Rule
 from ndcore.sets.decision import Decision
 

@@ -1,9 +1,11 @@
 """Check a saved decision on later rows. The exit status is 1 if recall is below the target."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 
-from ndcore.commands.source import add_table_flags, naming_flags, tell
+from ndcore.commands.progress import tell
+from ndcore.commands.source import add_table_flags, naming_flags
 from ndcore.data.reading.options import TABLE_OPTIONS, ReadOptions
 
 
@@ -21,6 +23,7 @@ def run(args: argparse.Namespace) -> int:
     from ndcore.analysis.checking.batch import read_batch
     from ndcore.analysis.checking.check import check_batches
     from ndcore.analysis.claims import say_in_use
+    from ndcore.analysis.effort import require_room_to_answer
     from ndcore.analysis.saving.file import load
 
     work, batches = load(args.file), []
@@ -33,10 +36,12 @@ def run(args: argparse.Namespace) -> int:
                 batches.append(read_batch(Path(path), work.source, options))
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+    require_room_to_answer(sum(len(batch.X) for batch in batches), len(work.names))
     check = check_batches(work, [*work.checked, *batches])
     tell([say_in_use(work), f"Checked: {', '.join(batch.name for batch in check.batches)}."])
     if args.save:
         work.save(args.file, check=check)
         tell([f"{args.file} now holds these rows, with their IDs and true classes."])
-    print(check)
+    with suppress(BrokenPipeError):  # The status must tell the verdict even if nobody reads it.
+        print(check)
     return int(check.verdict == "below")

@@ -12,7 +12,8 @@ from ndcore.commands.learning import (
     start_analysis,
     stated_need,
 )
-from ndcore.commands.source import add_source_arguments, tell
+from ndcore.commands.progress import tell
+from ndcore.commands.source import add_source_arguments
 
 if TYPE_CHECKING:
     from ndcore.analysis.work import Analysis
@@ -79,10 +80,7 @@ def run(args: argparse.Namespace) -> None:
     work = start_analysis(args, stated_need(args), default=RecallNeed(DEFAULT_RECALL))
     description = "\n\n".join([describe(work), *_further(work, args)])
     if args.report:
-        from ndcore.export.report import write_report
-
-        report = write_report(work, None, next(iter(args.by), None), args.elsewhere)
-        Path(args.report).expanduser().write_text(report, encoding="utf-8")
+        work.report(args.report, by=next(iter(args.by), None), elsewhere=args.elsewhere)
     tell(caveats(work, HELD_OUT))
     if args.save:
         tell([] if args.with_data else ["Without the table, the file still holds:", *what_remains(work)])

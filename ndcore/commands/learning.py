@@ -4,8 +4,8 @@ import argparse
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ndcore.commands.progress import Progress
-from ndcore.commands.source import load_saved, load_source, split_items, split_pairs, tell
+from ndcore.commands.progress import Progress, tell
+from ndcore.commands.source import load_saved, load_source, split_items, split_pairs
 from ndcore.learners.registry import LEARNERS
 
 if TYPE_CHECKING:
@@ -20,9 +20,9 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("training and testing").add_argument
     add(
         "--learner",
-        choices=LEARNERS,
+        choices=[*LEARNERS, "auto"],
         metavar="NAME",
-        help=f"one of {', '.join(LEARNERS)} (default: logistic)",
+        help=f"one of {', '.join(LEARNERS)} (default: logistic), or auto: blend if it is clearly better",
     )
     add("--folds", type=int, metavar="N", help="default: 10")
     add("--repeats", type=int, metavar="N", help="default: 1")
@@ -117,16 +117,19 @@ def stated_need(args: argparse.Namespace) -> "Need | None":
 def start_analysis(
     args: argparse.Namespace, need: "Need | None" = None, default: "Need | None" = None, tests: bool = True
 ) -> "Analysis":
-    """The analysis that the flags ask for, with nothing trained yet.
+    """The analysis that the flags ask for, with nothing trained but to choose a learner.
 
     A saved one stays as it is but for the flags. Any other takes the ``default`` need if they set none and no
-    β. It says so if the training will take minutes: that of the held-out ``tests``, or else of one model.
+    β. The training is that of the held-out ``tests``, or else of one model.
     """
+    from ndcore.analysis.offer import AUTO, QUICK, say_auto
     from ndcore.analysis.specification import Specification
     from ndcore.analysis.work import Analysis
 
     flags: dict[str, Any] = {name: getattr(args, name, None) for name in vars(Specification())}
     given = {name: value for name, value in flags.items() if value is not None}
+    if auto := given.get("learner") == AUTO:
+        given["learner"] = QUICK
     if saved := load_saved(args):
         if not saved.trains and (fixed := [name for name in _TRAINING if name in given]):
             raise ValueError(f"This analysis has no table to train on, so it takes no --{fixed[0]}.")
@@ -136,10 +139,23 @@ def start_analysis(
         work = Analysis(load_source(args), spec, progress=Progress())
     if work.specification.ordinal and not work.source.ordered:
         raise ValueError("Intervals need ordered classes. Give them from lowest to highest with --order.")
-    if (
-        work.trains
-        and not work.stored_training
-        and (minutes := work.seconds(work.testing.fits if tests else 1) / 60) > 3
-    ):
-        tell([f"This takes roughly {minutes:,.0f} minutes on one core. Try --sample, or another --learner."])
+    if auto and work.trains:
+        _weigh(work, tests=True)
+        tell([say_auto(work)])
+        work = work.revised(learner=AUTO)
+    _weigh(work, tests)
     return work
+
+
+def _weigh(work: "Analysis", tests: bool) -> None:
+    """Refuse training that cannot fit in memory, and say so if it will take minutes."""
+    from ndcore.analysis.alternatives import say_demand, smaller_sample
+
+    if not work.trains or work.stored_training:
+        return
+    if not (effort := work.effort(tests)).within_limit:
+        rows = smaller_sample(work, tests)
+        way = f"Use --sample {rows}" if rows else "Use another --learner or fewer columns"
+        raise ValueError(f"{say_demand(work, effort)} {way}, or allow more with NDCORE_MEMORY_GB.")
+    if effort.wait > 90:
+        tell([f"{say_demand(work, effort)} Try --sample, or another --learner."])

@@ -3,14 +3,14 @@
 import argparse
 import csv
 import shlex
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ndcore.commands.progress import tell
 from ndcore.data.reading.errors import OptionError, counted
 from ndcore.data.reading.options import KINDS, SCALES, TABLE_OPTIONS, ReadOptions
 
@@ -159,11 +159,6 @@ def _load_bundled(name: str, options: ReadOptions) -> "Dataset":
     group = None if entry.group in (options.target, *(options.features or ())) else entry.group
     options = replace(options, group=options.group or group, merge_case=bool(options.merge_case))
     return build_dataset(replace(table, columns=tuple(columns)), options)
-
-
-def tell(messages: Iterable[str]) -> None:
-    for message in messages:
-        print(message, file=sys.stderr)
 
 
 @contextmanager

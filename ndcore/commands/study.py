@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ndcore.commands.guards import end_with, tidy_when_killed
 from ndcore.commands.progress import Progress
 from ndcore.commands.source import add_reading_arguments, load_source
 from ndcore.learners.registry import LEARNERS
@@ -49,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from joblib import parallel_config
 
+    from ndcore.analysis.effort import folds_that_fit
     from ndcore.data.catalog import CATALOG
     from ndcore.data.writing import write_atomically
     from ndcore.study.markdown import as_markdown
@@ -61,19 +63,22 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"--output must be a file in a folder that exists, not {args.output}.")
     sources = args.sources or [name for name, entry in CATALOG.items() if entry.kind != "other"]
     datasets = [_load(source, args) for source in sources]
+    learners = [name.strip() for name in args.learners.split(",")] if args.learners else PAPER_LEARNERS
+    jobs = -1 if args.scheduler else folds_that_fit(datasets, learners, args.folds, args.jobs)
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ndcore", "study")
     # joblib replaces a worker that a large forest has swollen, and warns although no work is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-    with on_cluster(args.scheduler) if args.scheduler else parallel_config(backend="loky"):
+    local = {"backend": "loky", "initializer": end_with, "initargs": (os.getpid(),)}
+    with tidy_when_killed(), on_cluster(args.scheduler) if args.scheduler else parallel_config(**local):
         results = run_study(
             datasets,
-            [name.strip() for name in args.learners.split(",")] if args.learners else PAPER_LEARNERS,
+            learners,
             args.folds,
             args.repeats,
             args.seed,
             grouped=args.group is not None,
             checkpoints=None if args.no_checkpoints else args.checkpoints or default,
-            n_jobs=args.jobs or -1,
+            n_jobs=jobs,
             progress=Progress(resumes=True),
         )
     results = replace(results, command=_command(args))

@@ -4,7 +4,8 @@ import argparse
 import sys
 
 from ndcore.commands.learning import HELD_OUT, add_learning_arguments, start_analysis
-from ndcore.commands.source import add_source_arguments, tell
+from ndcore.commands.progress import tell
+from ndcore.commands.source import add_source_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

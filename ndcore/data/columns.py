@@ -27,6 +27,11 @@ class Columns:
     categories: list[list[str] | None]
     levels: Ints
 
+    @property
+    def width(self) -> int:
+        """About how many features they give: one for each number, and one for each category."""
+        return int(np.maximum(self.levels, 1).sum())
+
     def select(self, X: Any) -> pd.DataFrame:
         """These columns of ``X``: by name if both tables have names, and otherwise by position."""
         table = as_frame(X)

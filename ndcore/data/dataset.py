@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ndcore.arrays import Ints
+from ndcore.data.columns import fit_columns
 from ndcore.data.labels import encode_labels, is_ordered
 from ndcore.data.order import as_frame, is_frame, is_sparse
 from ndcore.data.profile import Profile, profile_of
 from ndcore.data.reading.errors import counted, listing
-from ndcore.data.text import is_only_text
+from ndcore.data.text import TOPICS, is_only_text, text_columns
 
 if TYPE_CHECKING:
     from ndcore.data.reading.report import Report
@@ -85,6 +86,21 @@ class Dataset:
     def only_text(self) -> bool:
         """Whether every column is free text."""
         return is_only_text(self.X)
+
+    @cached_property
+    def widths(self) -> tuple[int, int]:
+        """About how many features a row has that are not 0, and how many in all, once it is encoded."""
+        if is_sparse(self.X):
+            return max(self.X.nnz // max(len(self.y), 1), 1), self.X.shape[1]
+        table = as_frame(self.X)
+        columns = fit_columns(table)
+        texts = (
+            text_columns(columns.select(table))
+            if any(known is not None for known in columns.categories)
+            else ()
+        )
+        width = columns.ignoring(np.array(texts, dtype=np.intp)).width + TOPICS * len(texts)
+        return (width if len(texts) else table.shape[1]), width
 
     @cached_property
     def profile(self) -> Profile:

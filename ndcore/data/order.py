@@ -3,6 +3,7 @@
 Whatever draws rows with a seed puts them in this order first.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from numpy.typing import ArrayLike
 from pandas.util import hash_array
 
 from ndcore.arrays import Bools, Floats, Ints
+from ndcore.data.blocks import by_blocks
 
-_BLOCK_CELLS = 1 << 16
+_BLOCK_CELLS, _PART_CELLS = 1 << 16, 1 << 22
 
 
 def is_frame(X: Any) -> bool:
@@ -72,16 +74,24 @@ def row_hashes(X: Any) -> Ints:
     Columns are told apart by their content, and by name only in a tie. Their least value comes first, which
     one more row seldom changes: the other rows then keep their numbers.
     """
-    cells = cell_values(X).view(np.uint64)
-    rank = np.argsort(np.lexsort((cells.sum(axis=0), cells.min(axis=0, initial=2**64 - 1))))
-    salts, hashes = hash_array(rank + 1), np.empty(len(cells), dtype=np.uint64)
+    table = as_frame(X)
+    size = max(_PART_CELLS // max(table.shape[1], 1), 16)
+
+    @lru_cache(1)  # A table of one part is read once.
+    def part(start: int) -> Any:
+        return cell_values(table.iloc[start : start + size]).view(np.uint64)
+
+    starts = range(0, len(table) or 1, size)
+    sums, least = zip(
+        *((part(s).sum(axis=0), part(s).min(axis=0, initial=2**64 - 1)) for s in starts), strict=True
+    )
+    salts = hash_array(np.argsort(np.lexsort((np.sum(sums, axis=0), np.min(least, axis=0)))) + 1)
+
+    def of_block(cells: Any) -> Any:
+        return hash_array((cells ^ salts).ravel("F")).reshape(cells.shape, order="F").sum(axis=1)
+
     step = max(_BLOCK_CELLS // max(len(salts), 1), 16)
-    for start in range(0, len(cells), step):
-        block = cells[start : start + step] ^ salts
-        hashes[start : start + step] = (
-            hash_array(block.ravel("F")).reshape(block.shape, order="F").sum(axis=1)
-        )
-    return hashes
+    return np.concatenate([by_blocks(of_block, part(start), step) for start in starts])
 
 
 def content_order(X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Ints:

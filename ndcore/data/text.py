@@ -18,6 +18,8 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _BREAK = re.compile(rf"\S\s+\S|[{_UNSPACED}]{{5}}")
 _STEM = 4
+# How many columns of numbers a free text amounts to.
+TOPICS = 150
 
 
 def terms_of(text: str) -> list[str]:

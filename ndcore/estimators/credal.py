@@ -35,7 +35,7 @@ class NaiveCredalClassifier(ScoredBySets, NaiveBayes):
 
     def predict_set(self, X: Any) -> Bools:
         """One row of booleans for each row of ``X``, with columns in the order of ``classes_``."""
-        bins = self._features(X)
+        bins = self._answer(X, lambda features: features)
         counts, k, missing = self.model_, len(self.classes_), self._bins.sizes.sum()
 
         def sets(rows: Ints) -> Bools:

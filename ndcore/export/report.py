@@ -73,10 +73,10 @@ def write_report(
     post, decision, choice = work.post, work.decision, work.choice
     check = check or (work.check() if work.checked else None)
     recalls = say_recalls(check) if check else []
-    explore = explore_scene(post, decision)
+    explore = explore_scene(post, decision, ladder=work.ladder)
     together = together_view(post, work.sets)
     matrix = replace(together.chart, least_pixels=min(together.chart.least_pixels, _PAPER_PIXELS))
-    charts = [choice_scene(post, decision, choice).charts[0], *explore.charts]
+    charts = [choice_scene(post, decision, choice, work.ladder).charts[0], *explore.charts]
     scenes = {"matrix": Scene([matrix]), "charts": replace(explore, charts=charts)}
 
     tables = {}

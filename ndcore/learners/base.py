@@ -4,6 +4,7 @@ Training gives an ``encoder_`` and a ``model_``. Both are frozen dataclasses of 
 predict.
 """
 
+from collections.abc import Callable
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -14,17 +15,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from ndcore.arrays import Floats, Ints, Labels
-from ndcore.data.columns import Columns, fit_columns, number_columns
-from ndcore.data.encoder import fit_encoder, fit_sparse_encoder
+from ndcore.data.columns import Columns, fit_columns
+from ndcore.data.encoder import fit_encoder
 from ndcore.data.labels import encode_labels
 from ndcore.data.order import as_frame, content_order, is_frame, take_rows
 from ndcore.data.reading.limits import MAX_UNPACKED_BYTES
-from ndcore.data.text import text_columns
-from ndcore.learners.text import TextEncoder, fit_topics, fit_vocabularies, read_terms
+from ndcore.learners.features import learn_features, on_features
+from ndcore.learners.text import TextEncoder
 from ndcore.learners.threads import one_core
-from ndcore.learners.weights import check_weights, repeated_rows
-
-_MOST_TERMS, _MOST_TOPIC_TERMS, _MOST_SLOPES = 50_000, 10_000, 4_000_000
+from ndcore.learners.weights import check_weights, repeated_rows, weights_of
 
 
 class Model(Protocol):
@@ -73,56 +72,15 @@ class TableClassifier(TableEstimator):
             return self.fit(take_rows(table, rows), self.classes_[codes[rows]])
         rng = np.random.default_rng(getattr(self, "random_state", None) or 0)
         with one_core():
-            features, order = self._learn_features(table, columns, codes, weights)
-            self.model_ = self._fit_model(
-                features, codes[order], weights if weights is None else weights[order], rng
+            self.encoder_, features, order = learn_features(
+                table, columns, codes, weights, self._fit_encoder, self._takes_rows_as_given
             )
+            self.model_ = self._fit_model(features, codes[order], weights_of(weights, order), rng)
         return self
-
-    def _learn_features(
-        self, table: Any, columns: Columns, codes: Ints, weights: Floats | None
-    ) -> tuple[Any, Ints]:
-        """Fit the encoder. Gives the features of the rows in their content order, and that order."""
-        if issparse(table):
-            order = content_order(table, codes)
-            self.encoder_ = fit_sparse_encoder(columns, table, weights)
-            return self.encoder_.encode_sparse(table[order]), order
-        worded = any(known is not None for known in columns.categories)
-        if worded and len(texts := text_columns(columns.select(table))):
-            return self._learn_text(table, columns.ignoring(texts), texts, codes, weights)
-        values = columns.read(table)
-        order = content_order(values, codes)
-        values = np.asfortranarray(values[order])
-        self.encoder_ = self._fit_encoder(
-            columns, values, codes[order], weights if weights is None else weights[order]
-        )
-        return self.encoder_.encode(values), order
-
-    def _learn_text(
-        self, table: Any, columns: Columns, texts: Ints, codes: Ints, weights: Floats | None
-    ) -> tuple[Any, Ints]:
-        cells = columns.select(table)
-        most = _MOST_SLOPES // len(self.classes_) if self._takes_rows_as_given else _MOST_TOPIC_TERMS
-        vocabularies, order = (
-            fit_vocabularies(cells, texts, min(most, _MOST_TERMS)),
-            content_order(cells, codes),
-        )
-        values, terms = columns.read(table)[order], read_terms(cells, vocabularies)[order]
-        codes, weights = codes[order], weights if weights is None else weights[order]
-        if self._takes_rows_as_given:
-            topics, rest = None, self._fit_encoder(columns, values, codes, weights)
-        else:
-            topics = fit_topics(terms)
-            wider = number_columns(topics.shape[1], columns)
-            rest = self._fit_encoder(wider, np.hstack([values, terms @ topics]), codes, weights)
-        self.encoder_ = TextEncoder(columns, vocabularies, topics, rest)
-        return self.encoder_.encode(values, terms), order
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each of ``classes_``."""
-        features = self._features(X)
-        with one_core():
-            return self.model_.proba(features)
+        return self._answer(X, lambda features: self.model_.proba(features))
 
     def predict(self, X: Any) -> Labels:
         """Each row's most probable class."""
@@ -138,13 +96,12 @@ class TableClassifier(TableEstimator):
     def _train(self, features: Any, codes: Ints, k: int, rng: np.random.Generator) -> Any:
         raise NotImplementedError
 
-    def _features(self, X: Any) -> Any:
+    def _answer(self, X: Any, function: Callable[[Any], Any]) -> Any:
+        """``function`` of the features of ``X``."""
         check_is_fitted(self, "model_")
-        if isinstance(self.encoder_, TextEncoder):
-            return self.encoder_.encode_table(check_table(X))
-        if issparse(table := check_table(X, self._takes_rows_as_given)):
-            return self.encoder_.encode_sparse(table)
-        return self.encoder_.encode(self.encoder_.columns.read(table))
+        sparse = self._takes_rows_as_given and not isinstance(self.encoder_, TextEncoder)
+        with one_core():
+            return on_features(function, self.encoder_, check_table(X, sparse))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -157,11 +114,10 @@ class MarginClassifier(TableClassifier):
 
     def decision_function(self, X: Any) -> Floats:
         """The margin or log-odds, above 0 for ``classes_[1]``; with more classes, log-probabilities."""
-        features = self._features(X)
-        with one_core():
-            if len(self.classes_) == 2:
-                return self.model_.margin(features)
-            return np.log(np.maximum(self.model_.proba(features), np.finfo(float).tiny))
+        check_is_fitted(self, "model_")
+        if len(self.classes_) == 2:
+            return self._answer(X, self.model_.margin)
+        return np.log(np.maximum(self.predict_proba(X), np.finfo(float).tiny))
 
 
 class SearchedClassifier(MarginClassifier):

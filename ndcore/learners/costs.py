@@ -7,12 +7,14 @@ from math import log2, sqrt
 
 from ndcore.learners.search import quick_repeats
 
-# How many columns a free text amounts to.
-TOPICS = 150
+
+def is_mostly_zeros(n: int, columns: int, d: int) -> bool:
+    """Whether the indicators of a table's categories are so many that they are better kept sparse."""
+    return d >= 4 * columns and n * d > 2_000_000
 
 
-def preparing(n: int, d: int) -> float:
-    return 0.003 + 6e-8 * n * d
+def preparing(n: int, columns: int) -> float:
+    return 0.003 + 6e-8 * n * columns
 
 
 def _rotating(n: int, d: int) -> float:
@@ -21,6 +23,10 @@ def _rotating(n: int, d: int) -> float:
 
 def logistic(n: int, d: int, k: int) -> float:
     return _rotating(n, d) + 2e-8 * n * k * (min(n, d) + 10)
+
+
+def sparse_logistic(n: int, columns: int, d: int, k: int) -> float:
+    return 3e-4 * columns + 6e-8 * n * columns * (4 + k) + 3e-6 * d * k
 
 
 def lr(n: int, d: int, k: int) -> float:
@@ -43,7 +49,7 @@ def nb(n: int, d: int, k: int) -> float:
 
 
 def rbf(n: int, d: int, k: int) -> float:
-    return 0.1 + (min(n, d) + 20) * (7e-9 * min(n, 3000) ** 2 + 1.2e-9 * n**2) + 2 * _coupling(n, k)
+    return 0.05 + (min(n, d) + 20) * (2.5e-9 * min(n, 3000) ** 2 + 1.2e-9 * n**2) + 2 * _coupling(n, k)
 
 
 def forest(n: int, d: int, k: int) -> float:
@@ -51,11 +57,12 @@ def forest(n: int, d: int, k: int) -> float:
 
 
 def boosting(n: int, d: int, k: int) -> float:
-    return 0.05 + 5e-6 * n * (20 + max(min(d, 30), sqrt(d)) + 2 * k)
+    return 0.05 + 5e-6 * n * (20 + max(min(d, 30), sqrt(d)) + 0.15 * min(d, n / 2) + 3 * k)
 
 
 def blend(n: int, d: int, k: int) -> float:
-    trees = (4 if n < 3000 else 1) * forest(n, d, k) + boosting(n, d, k)
-    kernel = rbf(n, d, k) if n <= 30_000 and k <= 50 else 0
-    smooth = 0.3 + 4e-6 * n * (40 + d + 5 * k) if d <= min(200, n / 2) else 0
-    return trees + kernel + smooth + 20 * logistic(n, d, k)
+    runs = min(max(1200, 100 * k) / n + 0.2, 1)  # The share of the inner folds that it needs.
+    trees = min(max(3000 / n, 0.5), 1.5) * forest(n, d, k) + 0.6 * runs * boosting(n, d, k)
+    kernel = 0.6 * rbf(n, d, k) if n <= 30_000 and k <= 50 else 0
+    smooth = 0.1 + 1e-6 * runs * n * (40 + d + 5 * k) if d <= min(200, n / 2) else 0
+    return trees + kernel + smooth + 5 * logistic(n, d, k)

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from ndcore.arrays import Floats, Ints
 from ndcore.data.order import is_sparse
 from ndcore.learners.base import MarginClassifier
-from ndcore.learners.linear import row_space, unrotated
+from ndcore.learners.linear import Linear, row_space, unrotated
 from ndcore.learners.log_loss import Softmax, log_loss_in_place
 from ndcore.learners.search import check_c
 from ndcore.learners.sparse_logistic import fit_sparse_logistic, fit_text_logistic
@@ -48,7 +48,8 @@ def fit_logistic(
 class Logistic(MarginClassifier):
     """Multinomial logistic regression with an L2 penalty of strength 1 / ``C``.
 
-    It weighs rows exactly, keeps a sparse matrix sparse, and learns from every term of a free text.
+    It weighs rows exactly, keeps a sparse matrix or many categories sparse, and learns from every term of a
+    free text.
     """
 
     _takes_rows_as_given = True
@@ -68,4 +69,12 @@ class Logistic(MarginClassifier):
         if isinstance(self.encoder_, TextEncoder):
             terms = sum(len(vocabulary.terms) for vocabulary in self.encoder_.vocabularies)
             return fit_text_logistic(features, codes, k, C, terms, weights, rng)
-        return fit_sparse_logistic(features, codes, k, np.full(features.shape[1], 1 / C), weights)
+        model = fit_sparse_logistic(features, codes, k, np.full(features.shape[1], 1 / C), weights)
+        return Softmax(_on_centred_indicators(model.scores, self.encoder_.shares))
+
+
+def _on_centred_indicators(scores: Any, shares: Floats) -> Linear:
+    """The same scores, once each of the last features has had its share taken off, as new rows' have."""
+    weights = scores.weights.copy()
+    weights[:, -1] += weights[:, -1 - len(shares) : -1] @ shares
+    return Linear(weights)

@@ -12,8 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.columns import Columns
-from ndcore.data.text import as_texts, terms_of
-from ndcore.learners.costs import TOPICS
+from ndcore.data.text import TOPICS, as_texts, terms_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,10 @@ def check_weights(sample_weight: ArrayLike, rows: int) -> Floats:
     return weights
 
 
+def weights_of(weights: Floats | None, rows: Ints) -> Floats | None:
+    return None if weights is None else weights[rows]
+
+
 def repeated_rows(weights: Floats, codes: Ints, order: Ints) -> Ints:
     """Each row as many times as it weighs, for a learner that cannot weigh rows.
 

@@ -13,7 +13,7 @@ from ndcore.data.folds import FOLDS, REPEATS, assign_folds
 from ndcore.data.labels import is_ordered
 from ndcore.data.order import content_order, take_rows
 from ndcore.data.splitters import is_splitter, splits_of
-from ndcore.learners.weights import check_weights
+from ndcore.learners.weights import check_weights, weights_of
 from ndcore.posteriors import training
 from ndcore.posteriors.table import Posteriors
 from ndcore.posteriors.training import (
@@ -23,7 +23,6 @@ from ndcore.posteriors.training import (
     known_classes,
     rows_for,
     seeded_learner,
-    weights_of,
 )
 
 Progress = Callable[[int, int], None]

@@ -28,6 +28,7 @@ from ndcore.posteriors.table import Posteriors
 
 FOLDS = 5
 NEAR_PERFECT = 0.99
+_BLOCK_CELLS = 2_000_000
 SAMPLE_NAME = "vehicle_probabilities.csv"
 
 
@@ -160,12 +161,17 @@ def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePo
         raise OptionError(
             f"The column {target.name!r} cannot hold both labels and a model's output.", "match"
         )
-    values = np.column_stack([output_values(columns[n], table.numbers(columns[n])) for n in match.classes])
-    scale = options.scale or find_scale(values[rows], match.affix)
+    values = _outputs(table, [columns[name] for name in match.classes])
+    judged = np.arange(len(values))[rows][:: values.size // _BLOCK_CELLS + 1]
+    scale = options.scale or find_scale(values[judged].astype(np.float64), match.affix)
     guess, guesses = columns.get(match.guess or ""), {}
     if guess:
         guesses = match_guesses(guess.words.renamed(whole).take(rows), labels, classes, guess.name)
-    proba, faults = arrange(values, match.classes, classes, scale, guess, guesses)
+    if guess or values.size <= _BLOCK_CELLS:
+        proba, faults = arrange(values.astype(np.float64), match.classes, classes, scale, guess, guesses)
+    else:
+        proba, faults = _arrange_large(values, match.classes, classes, scale)
+    del values
     if faults := {row: faults[row] for row in np.intersect1d(np.arange(len(proba))[rows], list(faults))}:
         row = min(faults)
         raise ValueError(
@@ -208,6 +214,16 @@ def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePo
     )
 
 
+def _outputs(table: Table, columns: list[Column]) -> Floats:
+    """The model's values, in single precision if that is how they are all stored."""
+    values = np.empty(
+        (len(table.lines), len(columns)), np.result_type(*{c.numbers.dtype for c in columns}), "F"
+    )
+    for position, column in enumerate(columns):
+        values[:, position] = output_values(column, table.numbers(column))
+    return values
+
+
 def _classes(
     match: Match, labels: list[str], order: tuple[str, ...] | None, target: Column
 ) -> tuple[list[str], bool]:
@@ -224,6 +240,25 @@ def _classes(
         )
     order = order or (target.order if set(classes) <= set(target.order) else None)
     return class_order(classes, order) if order else classes, bool(order)
+
+
+def _arrange_large(
+    values: Floats, match: Mapping[str, str], classes: list[str], scale: Scale
+) -> tuple[Floats, dict[int, str]]:
+    """As ``arrange``, a block of rows at a time.
+
+    Probabilities in single precision stay as they were given. Scaled to sum to 1 and rounded again, they
+    would no longer tie with the same probabilities in new rows.
+    """
+    kept = values.dtype == np.float32 and scale == "probability" and values.shape[1] == len(classes)
+    proba = np.empty((len(values), len(classes)), values.dtype if kept else np.float64)
+    faults: dict[int, str] = {}
+    for start in range(0, len(values), step := _BLOCK_CELLS // values.shape[1]):
+        block = values[start : start + step].astype(np.float64)
+        own, found = arrange(block, match, classes, scale, None, {})
+        proba[start : start + step] = own * block.sum(axis=1, keepdims=True) if kept else own
+        faults |= {start + row: fault for row, fault in found.items()}
+    return proba, faults
 
 
 def arrange(

@@ -164,12 +164,14 @@ class Posteriors:
         return replace(self, **{name: value[lines] for name, value in per_row.items() if value is not None})
 
     def shuffled(self, seed: int = 0) -> Self:
+        """The same table in the order of ``shuffled_lines``."""
+        return self.take(self.shuffled_lines(seed))
+
+    def shuffled_lines(self, seed: int = 0) -> Ints:
         """The lines in a random order that does not depend on how the data was sorted."""
         lines, units = hash_array(row_hashes(self.proba) + self.y.astype(np.uint64)), self.units
         np.add.at(whole := np.zeros_like(lines), units, hash_array(lines + self.repeat.astype(np.uint64)))
-        return self.take(
-            np.random.default_rng(seed).permutation(np.lexsort((self.repeat, lines, whole[units])))
-        )
+        return np.random.default_rng(seed).permutation(np.lexsort((self.repeat, lines, whole[units])))
 
     def other_folds(self) -> Iterator[tuple[Ints, Ints]]:
         """For each fold, the other lines of its repeat and its own. They share no row and no group."""

@@ -11,6 +11,7 @@ from ndcore.data.labels import encode_labels, is_ordered
 from ndcore.data.order import content_order, take_rows
 from ndcore.data.text import as_texts
 from ndcore.learners.registry import make_learner, name_of
+from ndcore.learners.weights import weights_of
 
 
 def check_learner(learner: Any) -> Any:
@@ -80,10 +81,6 @@ def fit_model(learner: Any, X: Any, y: ArrayLike, seed: int = 0, weights: Floats
     return train(
         seeded_learner(learner, seed), take_rows(X, order), labels[order], weights_of(weights, order)
     )
-
-
-def weights_of(weights: Floats | None, rows: Ints) -> Floats | None:
-    return None if weights is None else weights[rows]
 
 
 def known_classes(learner: Any, y: ArrayLike) -> tuple[Labels, Ints]:

@@ -22,6 +22,7 @@ from ndcore.sets.band import cost_band
 from ndcore.sets.beta import format_beta
 from ndcore.sets.decision import Decision
 from ndcore.sets.fbeta import beta_rule
+from ndcore.sets.intervals import IntervalLadder
 
 
 def _with_range(decision: Decision, choice: Choice | None, column: int) -> str:
@@ -200,9 +201,11 @@ def changed_lines(work: Analysis) -> tuple[str, Ints]:
     return sentence, np.concatenate([lines[rescued], lines[changed & ~rescued]])
 
 
-def choice_scene(post: Posteriors, decision: Decision, choice: Choice | None) -> Scene:
+def choice_scene(
+    post: Posteriors, decision: Decision, choice: Choice | None, ladder: IntervalLadder | None = None
+) -> Scene:
     stops = stops_of(decision)
-    view = overview(post, decision, stops)
+    view = overview(post, decision, stops, ladder)
     curve = (
         view
         if len(stops) > 1

@@ -16,6 +16,7 @@ from ndcore.scoring.percent import percent
 from ndcore.scoring.scores import score_sets
 from ndcore.scoring.sweep import sweep, tally
 from ndcore.sets.decision import Decision
+from ndcore.sets.intervals import IntervalLadder
 from ndcore.sets.rules import RULES
 from ndcore.study.calibration import reliability
 from ndcore.study.contest import Contest
@@ -119,11 +120,15 @@ def rule_summary(contest: Contest, table: pd.DataFrame, rare: bool = False) -> p
 
 
 def rule_scene(
-    post: Posteriors, decision: Decision, curves: Mapping[str, pd.DataFrame], table: pd.DataFrame
+    post: Posteriors,
+    decision: Decision,
+    curves: Mapping[str, pd.DataFrame],
+    table: pd.DataFrame,
+    ladder: IntervalLadder | None = None,
 ) -> Scene:
     """The rules' ``curves``, with a mark for each line of ``table`` and one for the decision in force."""
     stops = stops_of(decision)
-    scores = tally(post.proba, post.y, decision.rule, stops, decision.floors).scores()
+    scores = tally(post.proba, post.y, decision.rule, stops, decision.floors, ladder).scores()
     chart = rule_chart(scores, curves, table, [*RULES, "credal"])
     rivals = {
         table["title"][rule]: curve for rule, curve in curves.items() if len(curve) > 1 and rule != "fbeta"

@@ -13,6 +13,7 @@ from ndcore.scoring.overview import Overview, overview
 from ndcore.scoring.percent import percent, short_percent
 from ndcore.sets.beta import format_beta
 from ndcore.sets.decision import Decision
+from ndcore.sets.intervals import IntervalLadder
 from ndcore.sets.naming import say_set
 
 
@@ -74,9 +75,11 @@ def introductions(work: Analysis) -> list[str]:
     return texts
 
 
-def explore_scene(post: Posteriors, decision: Decision, found: int | None = None) -> Scene:
+def explore_scene(
+    post: Posteriors, decision: Decision, found: int | None = None, ladder: IntervalLadder | None = None
+) -> Scene:
     stops = stops_of(decision)
-    view = overview(post, decision, stops)
+    view = overview(post, decision, stops, ladder)
     charts = [
         *([score_curves(stops, view.scores, view.deviation)] if len(stops) > 1 else []),
         set_sizes(view.tally.sizes),

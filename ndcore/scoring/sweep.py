@@ -20,6 +20,7 @@ from ndcore.sets.base import Floors, Rule
 from ndcore.sets.beta import check_beta
 from ndcore.sets.blocks import map_blocks
 from ndcore.sets.fbeta import check_floors
+from ndcore.sets.intervals import IntervalLadder
 from ndcore.sets.rules import find_rule
 
 
@@ -66,18 +67,34 @@ def _tally_block(entries: Floats, right: Bools, y: Ints, k: int, grid: Grid) -> 
     return Tally(sizes, hits, class_hits.reshape(grid.size, k).cumsum(axis=0))
 
 
-def tally(proba: Floats, y: Ints, rule: Rule, values: ArrayLike, floors: Floors = None) -> Tally:
-    """The counts behind every score of ``rule``, at each of these values."""
+def tally(
+    proba: Floats,
+    y: Ints,
+    rule: Rule,
+    values: ArrayLike,
+    floors: Floors = None,
+    ladder: IntervalLadder | None = None,
+) -> Tally:
+    """The counts behind every score of ``rule`` at each value. ``ladder`` is these rows', if it is known."""
     grid, k = Grid(np.atleast_1d(rule.limit(values))), proba.shape[1]
 
     def of_block(rows: slice) -> Tally:
-        steps = rule.steps(proba[rows], rows.start, y[rows], floors, grid.largest)
+        if ladder:
+            steps = np.ascontiguousarray(ladder.entries[:, rows]), ladder.take(rows).holds(y[rows])
+        else:
+            steps = rule.steps(proba[rows], rows.start, y[rows], floors, grid.largest)
         return _tally_block(*steps, y[rows], k, grid)
 
     total = reduce(add, map_blocks(of_block, proba.shape))
     sizes, hits, class_hits = (table[grid.place] for table in (total.sizes, total.hits, total.class_hits))
     if grid.infinite.any():
-        found = y[rule.sets(proba, np.inf, floors)[np.arange(len(y)), y]] if rule.max_size else y
+        found = y
+        if rule.max_size:
+            found = y[
+                (ladder.at(rule.limit(np.inf)) if ladder else rule.sets(proba, np.inf, floors))[
+                    np.arange(len(y)), y
+                ]
+            ]
         longest = np.arange(k + 1) == min(rule.max_size or k, k)
         sizes[grid.infinite], hits[grid.infinite] = len(y) * longest, len(found) * longest
         class_hits[grid.infinite] = np.bincount(found, minlength=k)

@@ -3,9 +3,11 @@
 import numpy as np
 
 from ndcore.arrays import Bools, Floats, Ints
+from ndcore.posteriors.checks import check_proba
 from ndcore.sets.base import Floors
 from ndcore.sets.beta import NEVER
 from ndcore.sets.beta_rule import BetaRule
+from ndcore.sets.blocks import map_blocks
 from ndcore.sets.ladder import Ladder
 
 
@@ -23,14 +25,17 @@ class Intervals(BetaRule):
         return f"intervals at {super().say(value)}"
 
     def ladder(self, proba: Floats, floors: Floors = None) -> Ladder:
-        return _IntervalLadder(proba, self.max_size)
+        return IntervalLadder(*_best_intervals(proba, self.max_size or proba.shape[1]))
 
 
-class _IntervalLadder(Ladder):
+class IntervalLadder(Ladder):
     """An interval may lose a class as β grows, but its length never falls."""
 
-    def __init__(self, proba: Floats, max_size: int | None) -> None:
-        self._starts, self.entries = _best_intervals(proba, max_size or proba.shape[1])
+    def __init__(self, starts: Ints, entries: Floats) -> None:
+        self._starts, self.entries = starts, entries
+
+    def take(self, rows: slice | Ints | Bools) -> "IntervalLadder":
+        return IntervalLadder(self._starts[:, rows], self.entries[:, rows])
 
     def members(self, size: Ints | int) -> Bools:
         start = self._starts[size - 1, np.arange(self._starts.shape[1])]
@@ -49,6 +54,16 @@ class _IntervalLadder(Ladder):
         return self.members((self.entries < limit).sum(axis=0))
 
 
+def interval_ladder(proba: Floats, max_size: int | None) -> IntervalLadder:
+    """The intervals of a whole table. They are worth keeping: their time grows with the classes squared."""
+
+    def of_block(rows: slice) -> tuple[Ints, Floats]:
+        return _best_intervals(check_proba(proba[rows], rows.start), max_size or proba.shape[1])
+
+    starts, entries = zip(*map_blocks(of_block, proba.shape), strict=True)
+    return IntervalLadder(np.hstack(starts), np.hstack(entries))
+
+
 def _best_intervals(block: Floats, longest: int) -> tuple[Ints, Floats]:
     """As (lengths, rows): where the best interval of each length starts, and the β² at which it takes over.
 
@@ -57,7 +72,7 @@ def _best_intervals(block: Floats, longest: int) -> tuple[Ints, Floats]:
     """
     p = np.array(block.T, dtype=np.float64, order="C")
     k = len(p)
-    starts = np.empty(p.shape, dtype=np.intp)
+    starts = np.empty(p.shape, dtype=np.int32)
     mass = np.empty_like(p)
     windows = p
     for extra in range(k):

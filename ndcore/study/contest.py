@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from ndcore.choosing.choice import resamples
+from ndcore.choosing.choice import resampled_lines
 from ndcore.choosing.needs import Need
 from ndcore.choosing.obstacles import find_obstacle
 from ndcore.choosing.promise import decide, tune
@@ -66,7 +66,7 @@ def _lead(post: Posteriors, need: Need, decisions: dict[str, Decision], aims: pd
             ).mean()
             for name, own in decisions.items()
         }
-        for sample in islice(resamples(post, seed), _RESAMPLES)
+        for sample in map(post.take, islice(resampled_lines(post, seed), _RESAMPLES))
     )
     best, *others = aims.sort_values(ascending=need.lower_is_better, kind="stable").index
     gaps = (aims - aims[best]).abs()

@@ -51,7 +51,7 @@ def load_bytes(file: File, name: str | None) -> tuple[bytes, str]:
     else:
         if file.seekable():
             file.seek(0)
-        raw = file.read(limits.MAX_FILE_BYTES + 1)
+        raw = file.read(limits.MAX_UNPACKED_BYTES + 1)
     limits.check_file(len(raw))
     if raw.startswith(b"PK\x03\x04"):
         raw = _unzip(raw)

@@ -86,7 +86,7 @@ def load_parquet(raw: bytes) -> pa.Table:
 def read_parquet(raw: bytes) -> Grid:
     with damaged("Parquet file", pa.ArrowException, OSError, KeyError, TypeError):
         table = load_parquet(raw)
-        frame = table.to_pandas(integer_object_nulls=True)
+        frame = table.to_pandas(integer_object_nulls=True, split_blocks=True)
         # Arrow gives categories that are numbers back as plain numbers. pandas noted what they were.
         for noted in (table.schema.pandas_metadata or {}).get("columns", []):
             column = frame.get(noted["name"])

@@ -1,17 +1,23 @@
 """How much the reader takes. Each check runs before the memory in question is spent."""
 
-MAX_FILE_BYTES = 200 * 2**20
+# Streamlit's uploader counts a megabyte as a million bytes, and so does this.
+MAX_UPLOAD_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 2**30
 MAX_COLUMNS = 50_000
 MAX_CLASSES = 1_000
 
 
-def check_file(size: int) -> None:
-    if size > MAX_FILE_BYTES:
+def check_upload(size: int) -> None:
+    if size > MAX_UPLOAD_BYTES:
         raise ValueError(
-            f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB. "
-            "Use a sample of its rows, or compress it with gzip."
+            f"An upload may have {MAX_UPLOAD_BYTES:,} bytes (200 MB), and this file has {size:,}. Compress "
+            "it with gzip, or open it where ndcore runs, with: ndcore app FILE"
         )
+
+
+def check_file(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise ValueError("The file is larger than the limit of 1 GB. Use fewer rows or columns.")
 
 
 def check_unpacked(size: int) -> None:

@@ -87,8 +87,10 @@ def _read_plain(cells: Cells, decimal: str | None, native: bool) -> Numerals | N
         if mark == ",":
             cells = pc.replace_substring(cells, ",", ".")
     with suppress(pa.ArrowInvalid):
-        chunks = (chunk.cast(pa.float64(), safe=False) for chunk in getattr(cells, "chunks", [cells]))
-        values = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks] or [[]])
+        # Single precision stays as it is stored, which spares a large table a copy of twice its size.
+        values = (cells if cells.type == pa.float32() else cells.cast(pa.float64(), safe=False)).to_numpy(
+            zero_copy_only=False
+        )
         infinite = np.isinf(values)
         mark = None if native and mark == "." else mark
         if not infinite.any():

@@ -54,9 +54,8 @@ def _plain(array: Any) -> Any:
     array = array.reshape(len(array), *(size for size in array.shape[1:] if size != 1))
     if array.dtype.kind == "S":
         return np.strings.decode(array, "utf-8", "replace")
-    return (
-        array.astype(np.float64) if array.dtype.kind == "f" else array.astype(array.dtype.newbyteorder("="))
-    )
+    widened = array.dtype.kind == "f" and array.dtype.itemsize != 4
+    return array.astype(np.float64 if widened else array.dtype.newbyteorder("="), order="F", copy=False)
 
 
 def _holds_labels(name: str) -> bool:
@@ -128,7 +127,7 @@ def read_numpy(raw: bytes) -> Grid:
         names = [f"{name}_{j}" for j in range(array.shape[1])]
         if headings is not None:
             names = [str(each) if name.upper() == "X" else f"{name}({each})" for each in headings]
-        frames.append(pd.DataFrame(array, columns=names))
+        frames.append(pd.DataFrame(array, columns=names, copy=False))
     if headings is not None and "feature" not in naming[0] and _OF_CLASSES & set(name_words(naming[0])):
         lists |= {name: _spelled(array, headings) for name, array in lists.items() if _holds_labels(name)}
     last = sorted(lists, key=_holds_labels)

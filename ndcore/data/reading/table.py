@@ -82,7 +82,7 @@ class Table:
 
         For new rows, ``in_percent`` says whether the training file wrote this column with percent signs.
         """
-        numerals, values = column.numerals, column.numbers
+        numerals, values = column.numerals, column.numbers.astype(np.float64, copy=False)
         if len(numerals.doubtful) and not column.decimal:
             choices = {".": numerals.values[numerals.doubtful[0]], ",": numerals.with_comma[0]}
             raise self._two_numbers(column, numerals.doubtful[0], "decimal", choices)

@@ -3,37 +3,23 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 import streamlit as st
-from starlette.responses import FileResponse
-from starlette.routing import Route
 
 from ndcore.plots.chart import Chart, to_json
 from ndcore.scenes.browser import live_script
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
 from pages.ui.jobs.waiting import Waiting
+from pages.ui.scripts import PLOTLY_URL
 from pages.ui.state.cache import SCENES, cached
 from pages.ui.state.desk import desk
 from pages.ui.state.lesson import unanswered
 from pages.ui.state.settings import settings
 
-# A relative address, matched under any prefix, so that it also works behind a proxy.
-PLOTLY_URL = f"ndcore-plotly-{version('plotly')}.js"
-PLOTLY_ROUTE = Route(
-    f"/{{prefix:path}}{PLOTLY_URL}",
-    lambda request: FileResponse(
-        str(files("plotly") / "package_data" / "plotly.min.js"),
-        media_type="text/javascript",
-        # Compressing it for each visitor would take longer than sending it.
-        headers={"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "identity"},
-    ),
-)
 Click = dict[str, Any]
 
 

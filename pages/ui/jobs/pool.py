@@ -11,20 +11,24 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import psutil
 from loky.backend import get_context
 
+from ndcore.machine import CORES, memory_limit, say_outgrown
 from pages.ui.jobs.worker import serve
 from pages.ui.state.cache import Cache
 
-CORES = os.cpu_count() or 1
 WARM = 2
 MOST_WORKERS = max(8, CORES)
 PER_VISITOR = 2
 # A job that has run this long no longer holds up the queue: another worker is started beside it.
 LONG_SECONDS = 2.0
 IDLE_SECONDS = 30.0
+# What a worker takes with its libraries loaded, and how many jobs of the largest size may run together.
+RESTING_BYTES, LARGEST_JOBS = 300_000_000, 2
 
 log = logging.getLogger("ndcore.jobs")
 if os.environ.get("NDCORE_LOG_JOBS"):
@@ -37,14 +41,19 @@ Call = tuple[str, tuple[Any, ...]]
 class Job:
     """``watchers`` has a (visitor, slot) pair for each place that waits for the result.
 
-    ``lost`` says that its worker died, which another try may not repeat.
+    ``memory`` is an estimate in bytes. A job that nobody asked for has an ``allowance`` in seconds of one
+    core. ``progress`` was ``reached`` that many seconds after the start. ``lost`` says that its worker died,
+    which another try may not repeat.
     """
 
     key: Hashable
     call: Call | None = None
+    memory: float = 0
+    allowance: float | None = None
     watchers: set[tuple[str, str]] = field(default_factory=set)
     done: threading.Event = field(default_factory=threading.Event)
     progress: float = 0.0
+    reached: float = 0.0
     created: float = field(default_factory=time.monotonic)
     started: float | None = None
     result: Any = None
@@ -54,30 +63,47 @@ class Job:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    """A ``spare`` one runs only jobs that nobody asked for, at the lowest priority."""
+
+    def __init__(self, spare: bool = False) -> None:
         # multiprocessing's own processes would run `__main__` again, which Streamlit has made app.py.
         context = get_context("loky")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(far_end,), daemon=True)
+        self.folder = TemporaryDirectory(prefix="ndcore-", ignore_cleanup_errors=True)
+        self.process = context.Process(target=serve, args=(far_end, self.folder.name), daemon=True)
         with far_end:
             self.process.start()
         self.job: Job | None = None
         self.since = time.monotonic()
-        self.yielding = False
+        self.spare, self.yielding, self.spent = spare, False, 0.0
+        if spare:
+            self._lower_priority(19)
 
-    def give_way(self) -> None:
-        """Let pages and quick jobs go first. That cannot be undone, so the worker ends with its job."""
-        if not self.yielding and hasattr(os, "setpriority"):
+    def _lower_priority(self, niceness: int) -> None:
+        if hasattr(os, "setpriority"):
             with suppress(OSError):
                 # Linux keeps a priority for each thread.
                 threads = [int(thread.name) for thread in Path(f"/proc/{self.process.pid}/task").glob("*")]
                 for pid in threads or [self.process.pid]:
-                    os.setpriority(os.PRIO_PROCESS, pid, 15)
-        self.yielding = True
+                    os.setpriority(os.PRIO_PROCESS, pid, niceness)
+
+    def give_way(self) -> None:
+        """Let pages and quick jobs go first. That cannot be undone, so the worker ends with its job."""
+        if not (self.yielding or self.spare):
+            self._lower_priority(15)
+            self.yielding = True
 
     def end(self) -> None:
         self.process.terminate()
         self.process.join()
+        self.folder.cleanup()
+
+    def usage(self) -> tuple[int, float]:
+        """Its bytes of memory, and the seconds of one core that it has used."""
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            return process.memory_info().rss, sum(process.cpu_times()[:2])
+        return 0, 0.0
 
 
 class Pool:
@@ -98,11 +124,22 @@ class Pool:
         """Whether this job is done or under way."""
         return key in self._active or self._finished.get(key) is not None
 
-    def watch(self, key: Hashable, call: Call, visitor: str, slot: str) -> Job:
-        """The job with this key, queued if it is new."""
+    def watch(
+        self,
+        key: Hashable,
+        call: Call,
+        visitor: str,
+        slot: str,
+        memory: float = 0,
+        allowance: float | None = None,
+    ) -> Job:
+        """The job with this key, queued if it is new. Once somebody asks for it, it has no ``allowance``."""
         with self._changed:
-            job: Job = self._finished.get(key) or self._active.setdefault(key, Job(key, call))
+            job: Job = self._finished.get(key) or self._active.setdefault(
+                key, Job(key, call, memory, allowance)
+            )
             if not job.done.is_set():
+                job.allowance = allowance and job.allowance
                 job.watchers.add((visitor, slot))
                 self._changed.notify()
             return job
@@ -122,9 +159,11 @@ class Pool:
         with self._changed:
             while not self._closed:
                 self._stop_unwatched()
+                self._stop_greedy()
                 self._start_queued()
+                self._start_spare()
                 self._resize()
-                self._changed.wait(0.25 if self._active else 5)
+                self._changed.wait(0.1 if self._active else 5)
 
     def _stop_unwatched(self) -> None:
         for job in list(self._active.values()):
@@ -137,33 +176,73 @@ class Pool:
                     if worker.job is job:
                         worker.process.terminate()
 
+    def _stop_greedy(self) -> None:
+        for worker in self._workers:
+            if (job := worker.job) and job.error is None:
+                memory, seconds = worker.usage()
+                if memory > RESTING_BYTES + memory_limit():
+                    job.error = f"{say_outgrown()} A sample of the rows needs less."
+                elif job.allowance and seconds - worker.spent > job.allowance:
+                    job.error = "This took longer than its budget."
+                if job.error:
+                    worker.process.terminate()
+
+    def _has_room(self, job: Job) -> bool:
+        taken = sum(worker.job.memory for worker in self._workers if worker.job)
+        return not taken or taken + job.memory <= LARGEST_JOBS * memory_limit()
+
+    def _start(self, worker: _Worker, job: Job) -> None:
+        log.info("started %s in process %s", job.key, worker.process.pid)
+        worker.job, worker.spent = job, worker.usage()[1]
+        worker.since = job.started = time.monotonic()
+        threading.Thread(target=self._run, args=(worker, job), daemon=True).start()
+
+    @property
+    def _usual(self) -> list[_Worker]:
+        return [worker for worker in self._workers if not worker.spare]
+
     def _start_queued(self) -> None:
         now = time.monotonic()
-        busy = Counter(visitor for w in self._workers if w.job for visitor in {v for v, _ in w.job.watchers})
+        busy = Counter(visitor for w in self._usual if w.job for visitor in {v for v, _ in w.job.watchers})
         for job in self._active.values():
             visitors = {visitor for visitor, _ in job.watchers}
-            if job.started is not None or min(busy[visitor] for visitor in visitors) >= PER_VISITOR:
+            if job.started is not None or job.allowance or not self._has_room(job):
                 continue
-            worker = next((w for w in self._workers if w.job is None), None)
+            if min(busy[visitor] for visitor in visitors) >= PER_VISITOR:
+                continue
+            worker = next((w for w in self._usual if w.job is None), None)
             if worker is None:
-                quick = sum(now - w.since < LONG_SECONDS for w in self._workers)
-                if quick >= CORES or len(self._workers) >= MOST_WORKERS:
+                quick = sum(now - w.since < LONG_SECONDS for w in self._usual)
+                if quick >= CORES or len(self._usual) >= MOST_WORKERS:
                     return
                 self._workers.append(worker := _Worker())
-            log.info("started %s in process %s", job.key, worker.process.pid)
-            worker.job, worker.since, job.started = job, now, now
+            self._start(worker, job)
             busy.update(visitors)
-            threading.Thread(target=self._run, args=(worker, job), daemon=True).start()
+
+    def _start_spare(self) -> None:
+        """Jobs that nobody asked for run one at a time, and only while no other job waits for a turn."""
+        queued = [job for job in self._active.values() if job.started is None]
+        worker = next((worker for worker in self._workers if worker.spare), None)
+        if not queued or not all(job.allowance for job in queued) or (worker and worker.job):
+            return
+        if self._has_room(queued[0]):
+            if worker is None:
+                self._workers.append(worker := _Worker(spare=True))
+            self._start(worker, queued[0])
 
     def _resize(self) -> None:
         now = time.monotonic()
         for worker in list(self._workers):
             if worker.job and now - worker.since > 3 * LONG_SECONDS:
                 worker.give_way()
-            elif not worker.job and now - worker.since > IDLE_SECONDS and len(self._workers) > WARM:
+            elif (
+                not worker.job
+                and now - worker.since > IDLE_SECONDS
+                and (worker.spare or len(self._usual) > WARM)
+            ):
                 self._workers.remove(worker)
                 worker.end()
-        if all(worker.yielding for worker in self._workers) and len(self._workers) < MOST_WORKERS:
+        if all(worker.yielding for worker in self._usual) and len(self._usual) < MOST_WORKERS:
             self._workers.append(_Worker())
 
     def _run(self, worker: _Worker, job: Job) -> None:
@@ -174,15 +253,19 @@ class Pool:
             while kind == "progress":
                 reply = worker.pipe.recv_bytes()
                 kind, value = pickle.loads(reply)
+                job.reached = time.monotonic() - worker.since
                 setattr(job, kind, value)
             size = len(reply)
         except Exception as error:
             log.info("lost %s: %r", job.key, error)
-            job.error = "The computation ended early, perhaps for lack of memory. Fewer rows need less."
-            job.lost, alive = True, False
+            job.lost, alive = job.error is None, False
+            job.error = (
+                job.error or "The computation ended early, perhaps for lack of memory. Fewer rows need less."
+            )
         with self._changed:
             job.call, worker.job, worker.since = None, None, time.monotonic()
-            if not alive or job.stopped or worker.yielding:
+            swollen = worker.usage()[0] > 2 * RESTING_BYTES
+            if not alive or job.stopped or worker.yielding or swollen:
                 self._workers.remove(worker)
                 worker.end()
             if not job.stopped:

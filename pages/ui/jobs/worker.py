@@ -6,7 +6,9 @@ Only the server that started it holds the other end of its pipe, and an upload r
 import inspect
 import os
 import pickle
+import shutil
 import signal
+import tempfile
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -15,8 +17,12 @@ from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 
 
-def serve(pipe: Connection) -> None:
-    """Answer each call with any number of ("progress", share), then ("result", value) or ("error", text)."""
+def serve(pipe: Connection, folder: str) -> None:
+    """Answer each call with any number of ("progress", share), then ("result", value) or ("error", text).
+
+    Its temporary files go into ``folder``, which is removed however the worker or the server ends.
+    """
+    tempfile.tempdir = folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle.
     set_start_method(None, force=True)  # Under loky's, a killed thread pool would leave named locks behind.
     work = ThreadPoolExecutor(1)
@@ -25,6 +31,7 @@ def serve(pipe: Connection) -> None:
         while True:
             work.submit(_answer, pipe, pipe.recv_bytes())
     finally:
+        shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)  # The server has gone: do not finish its work.
 
 

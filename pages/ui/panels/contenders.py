@@ -12,7 +12,7 @@ from ndcore.posteriors.reading import FilePosteriors
 from pages.ui.forms.questions import explain
 from pages.ui.forms.rare import offered
 from pages.ui.jobs.waiting import release, submit
-from pages.ui.state.analysis import SLOW_SECONDS, PageAnalysis, job_of
+from pages.ui.state.analysis import PageAnalysis, job_of, needs_no_question
 from pages.ui.state.desk import desk
 from pages.ui.state.lesson import bare
 from pages.ui.state.settings import bound, settings
@@ -42,9 +42,9 @@ def learners(work: PageAnalysis) -> dict[str, PageAnalysis]:
     for name in LEARNERS.keys() - chosen:
         release(f"compare-{name}-testing")
     rivals = {name: replace(work.revised(learner=name), part=f"compare-{name}-") for name in chosen}
-    for rival in sorted(rivals.values(), key=PageAnalysis.waiting_seconds):
-        if not rival.stored_training and rival.waiting_seconds() < SLOW_SECONDS:
-            submit(f"{rival.part}testing", *job_of(rival.testing))
+    for rival in sorted(rivals.values(), key=lambda rival: rival.effort().wait):
+        if not rival.stored_training and needs_no_question(rival.effort()):
+            submit(f"{rival.part}testing", *job_of(rival.testing), rival.effort().memory)
     finished = {}
     with st.container():
         for name, rival in rivals.items():

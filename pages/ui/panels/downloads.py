@@ -1,39 +1,63 @@
 """What a visitor takes away. Each file is made only when its button is pressed."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from ndcore.analysis.answers import held_out_width
+from ndcore.analysis.answers import held_out_table, held_out_width
 from ndcore.analysis.checking.check import Check
 from ndcore.data.reading.errors import counted
 from ndcore.export.report import write_report
 from ndcore.export.script import write_script
-from ndcore.export.tables import fits_excel, to_csv, to_excel
+from ndcore.export.tables import CELL_BYTES, QUICK_CELLS, excel_obstacle, table_file
 from ndcore.plots.stops import stops_of
 from ndcore.sets.decision import Decision
+from pages.ui.jobs.waiting import background, release
 from pages.ui.panels.saving import editing_note, saved_file, say_what_remains
 from pages.ui.panels.subgroups import chosen_column
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.desk import desk
 from pages.ui.state.later import check_of
-from pages.ui.text import section
+from pages.ui.text import say, section
 
-_button = partial(st.download_button, on_click="ignore", icon=":material/download:")
+_ICON = ":material/download:"
+_button = partial(st.download_button, on_click="ignore", icon=_ICON)
 
 
-def table_buttons(
-    label: str, name: str, table: Callable[[], pd.DataFrame], rows: int = 0, columns: int = 0
-) -> None:
-    # The byte order mark tells Excel that the text is UTF-8.
-    _button(f"{label} (CSV)", lambda: to_csv(table()).encode("utf-8-sig"), f"{name}.csv", "text/csv")
-    too_long = None if fits_excel(rows, columns) else "The table is larger than a sheet can hold."
-    _button(
-        f"{label} (Excel)", lambda: to_excel(table()), f"{name}.xlsx", disabled=bool(too_long), help=too_long
-    )
+@dataclass(frozen=True)
+class TableToTake:
+    """The table that ``build`` gives for its ``arguments``. ``key`` says all that it depends on."""
+
+    build: Callable[..., pd.DataFrame]
+    arguments: tuple[Any, ...]
+    key: Hashable = None
+    rows: int = 0
+    columns: int = 0
+
+
+def table_buttons(label: str, name: str, table: TableToTake) -> None:
+    """A small file is made when its button is pressed. A large one is prepared by a job first."""
+    cells, wanted = table.rows * table.columns, desk().wanted_files
+    for kind, title in (("csv", f"{label} (CSV)"), ("xlsx", f"{label} (Excel)")):
+        file, key, making = f"{name}.{kind}", ("file", kind, table.key), (kind, table.build, table.arguments)
+        if wanted.get(file) != key:
+            release(file)
+        if kind == "xlsx" and (obstacle := excel_obstacle(table.rows, table.columns)):
+            st.button(title, disabled=True, icon=_ICON)
+            say(obstacle, "small")
+        elif cells <= QUICK_CELLS[kind]:
+            _button(title, partial(table_file, *making), file)
+        elif wanted.get(file) != key:
+            st.button(f"Prepare {title[0].lower()}{title[1:]}", on_click=wanted.update, args=({file: key},))
+        else:
+            with st.container(), section():
+                call = ("ndcore.export.tables:table_file", making)
+                content = background(file, key, f"Writing {file}", call, memory=CELL_BYTES * cells)
+                _button(title, partial(bytes, content), file, type="primary")
 
 
 def _report(work: PageAnalysis, check: Check | None) -> Callable[[], str]:
@@ -78,9 +102,12 @@ def downloads(work: PageAnalysis) -> None:
         say_what_remains(work)
         _button("Save without my data", *saved_file(work, check, with_data=False))
     with st.container(horizontal=True):
-        table_buttons("Scores at every β", "sweep", lambda: work.sweep(stops_of(Decision(decision.beta))))
-        width = held_out_width(work.data)
-        table_buttons("Every row's answer", "answers", work.answers, len(post.y), width)
+        table_buttons(
+            "Scores at every β", "sweep", TableToTake(work.sweep, (stops_of(Decision(decision.beta)),))
+        )
+        arguments, key = (work.data, post, work.sets, work.lines), (work.post_key, decision)
+        answers = TableToTake(held_out_table, arguments, key, len(post.y), held_out_width(work.data))
+        table_buttons("Every row's answer", "answers", answers)
     basis = (
         "your need and its decision" if choice else "the β on the slider. To record a need, go to Choose β"
     )

@@ -6,11 +6,13 @@ from typing import Any
 
 import streamlit as st
 
+from ndcore.analysis.alternatives import quicker_learner, say_demand, smaller_sample
 from ndcore.analysis.claims import say_model
+from ndcore.analysis.effort import Effort
 from ndcore.analysis.steps import Step
 from ndcore.analysis.upload import Upload
 from ndcore.analysis.work import Analysis
-from pages.ui.jobs.pool import CORES, Call
+from pages.ui.jobs.pool import Call
 from pages.ui.jobs.waiting import PATIENCE, Unready, background, release, started
 from pages.ui.state.cache import cached
 from pages.ui.state.desk import desk
@@ -19,7 +21,10 @@ from pages.ui.text import say
 
 SLOW_SECONDS = 90
 SAMPLE_SECONDS = 10
-_SAMPLES = (1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000)
+
+
+def needs_no_question(effort: Effort) -> bool:
+    return effort.within_limit and effort.wait < SLOW_SECONDS
 
 
 def job_of(step: Step) -> tuple[Hashable, Call]:
@@ -46,44 +51,33 @@ class PageAnalysis(Analysis):
             "Line in the file" if self.upload and getattr(self.source, "lines", None) is not None else "Row"
         )
 
-    def waiting_seconds(self, rows: int | None = None, fits: int | None = None) -> float:
-        """Roughly how long this machine takes to train that many models; by default, those of the test."""
-        fits = fits or self.testing.fits
-        return self.seconds(fits, rows) / min(CORES, fits)
-
     def run(self, step: Step) -> Any:
         key, call = job_of(step)
         if not (step.fits or step.doing):
             return cached(key, lambda: step.function(*step.arguments))
         # A download is made outside the page, where nothing can be waited for, so results are kept here.
         if key not in self._results:
-            if step.fits:
-                self._ask_if_slow(self.part + step.name, key, step.fits)
+            slot, memory = self.part + step.name, step.effort.memory if step.effort else 0
+            self._ask_first(slot, key, step)
             doing = step.doing or f"Training: {say_model(self)}"
-            self._results[key] = background(
-                self.part + step.name, key, doing, call, PATIENCE if step.fits else 3
-            )
+            self._results[key] = background(slot, key, doing, call, PATIENCE if step.fits else 3, memory)
         return self._results[key]
 
-    def _ask_if_slow(self, slot: str, key: Hashable, fits: int) -> None:
-        """Before a job that takes minutes, say so and offer a quicker way."""
-        approved, seconds = desk().approved, self.waiting_seconds(fits=fits)
-        if seconds < SLOW_SECONDS or key in approved or started(slot, key):
+    def _ask_first(self, slot: str, key: Hashable, step: Step) -> None:
+        """Before training that takes minutes or cannot fit in memory, say so and offer other ways."""
+        approved, effort, tests = desk().approved, step.effort, step.name == "testing"
+        if not effort or needs_no_question(effort) or key in approved or started(slot, key):
             return
         release(slot)
-        rows = len(self.data.y)
-        took = f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.0f} hours"
-        say(f"{say_model(self)} would take roughly {took} on these {rows:,} rows.", "warning")
-        quick = {name: self.revised(learner=name) for name in ("logistic", "nb")}
-        quickest = min(quick, key=lambda name: max(quick[name].waiting_seconds(fits=fits), SLOW_SECONDS))
+        say(say_demand(self, effort), "warning")
         with st.container(horizontal=True):
-            if quickest != self.specification.learner and not slot.startswith("compare"):
-                label = f"Use {say_model(quick[quickest]).split(',')[0]} instead"
-                st.button(label, f"quicker-{slot}", on_click=change, kwargs={"learner": quickest})
-            if sizes := [size for size in _SAMPLES if size < rows]:
-                fitting = [size for size in sizes if self.waiting_seconds(size, fits) < SAMPLE_SECONDS]
-                size = max(fitting, default=sizes[0])
+            if not slot.startswith("compare") and (other := quicker_learner(self, tests, SLOW_SECONDS)):
+                label, learner = f"Use {say_model(other).split(',')[0]} instead", other.specification.learner
+                st.button(label, f"quicker-{slot}", on_click=change, kwargs={"learner": learner})
+            # Where only memory is short, the largest sample that needs no further question is the best.
+            if size := smaller_sample(self, tests, SAMPLE_SECONDS if effort.within_limit else SLOW_SECONDS):
                 label = f"Use a sample of {size:,} rows"
                 st.button(label, f"sample-{slot}", on_click=change, kwargs={"sample": size})
-            st.button("Train anyway", f"anyway-{slot}", on_click=approved.add, args=(key,))
+            if effort.within_limit:
+                st.button("Train anyway", f"anyway-{slot}", on_click=approved.add, args=(key,))
         raise Unready

@@ -46,12 +46,17 @@ def forget_everywhere(digests: Collection[str]) -> None:
         cache.forget(digests)
 
 
+def size_of(value: object) -> int:
+    """Roughly its bytes in memory. Arrays are measured without a copy."""
+    buffers: list[pickle.PickleBuffer] = []
+    size = len(pickle.dumps(value, protocol=5, buffer_callback=buffers.append))
+    return size + sum(memoryview(buffer).nbytes for buffer in buffers)
+
+
 def cached(key: Hashable, compute: Callable[[], T], cache: Cache = DERIVED) -> T:
     """What ``compute`` gives, remembered under ``key``. For quick work; training goes to ``background``."""
     held: tuple[T] | None = cache.get(key)  # In a tuple, so that None is a result too.
     if held is None:
         held = (compute(),)
-        buffers: list[pickle.PickleBuffer] = []
-        size = len(pickle.dumps(held, protocol=5, buffer_callback=buffers.append))
-        cache.put(key, held, size + sum(memoryview(buffer).nbytes for buffer in buffers))
+        cache.put(key, held, size_of(held))
     return held[0]

@@ -36,7 +36,8 @@ class Desk:
     ``gone`` says why work was lost. ``put_aside`` has the upload's settings during a look at other data.
     ``later`` and ``notes`` have the rows to check and the visitor's note for each data set. ``guesses`` has
     the answer to each lesson. A chart's messages name the ``visit``, and ``heard`` has the time of its last.
-    ``rows`` has the row that was last opened in each data set, with its repeat.
+    ``rows`` has the row that was last opened in each data set, with its repeat. ``declined`` has the data
+    sets for which no slower model is wanted, and ``wanted_files`` the large downloads that were asked for.
     """
 
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
@@ -68,6 +69,8 @@ class Desk:
     jobs: "dict[str, Job]" = field(default_factory=dict)
     cancelled: dict[str, Hashable] = field(default_factory=dict)
     approved: set[Hashable] = field(default_factory=set)
+    declined: set[Hashable] = field(default_factory=set)
+    wanted_files: dict[str, Hashable] = field(default_factory=dict)
 
     def _uploads(self) -> "set[Upload]":
         """The visitor's own. The ``opening`` file is the server's."""
@@ -145,13 +148,16 @@ class Desks:
                 "rivals",
                 "notes",
                 "approved",
+                "declined",
                 "guesses",
                 "heard",
                 "rows",
             )
         }
         lists = {name: {k: list(v) for k, v in getattr(desk, name).items()} for name in ("later", "edits")}
-        fresh = {name: getattr(Desk(), name) for name in ("token", "typed", "jobs", "cancelled")}
+        fresh = {
+            name: getattr(Desk(), name) for name in ("token", "typed", "jobs", "cancelled", "wanted_files")
+        }
         return Desk(**{**vars(desk), **own, **lists, **fresh})
 
     def present(self, token: str) -> bool:

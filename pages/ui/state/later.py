@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from ndcore.analysis.checking.batch import Batch, read_batch
 from ndcore.analysis.checking.check import Check, check_batches, require_known_labels
+from ndcore.analysis.effort import require_room_to_answer
 from pages.ui.state.analysis import PageAnalysis
 from pages.ui.state.cache import cached
 from pages.ui.state.desk import desk
@@ -20,6 +21,7 @@ def batch_of(work: PageAnalysis, new: NewFile) -> Batch | ValueError:
     def read() -> Batch | ValueError:
         try:
             batch = read_batch(new.file.raw, work.source, new.options, new.file.name)
+            require_room_to_answer(len(batch.X), len(work.names))
             require_known_labels(batch, work.names)
         except ValueError as error:
             return error.with_traceback(None)

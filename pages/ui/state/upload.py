@@ -10,10 +10,12 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ndcore.analysis.upload import File, Upload
+from ndcore.data.reading.limits import check_upload
 from ndcore.data.reading.options import ReadOptions
 from pages.ui.state.desk import desk
 from pages.ui.state.saved import settings_of
 from pages.ui.state.settings import UPLOAD, settings
+from pages.ui.text import section
 
 
 def take_file(label: str, key: str) -> File | None:
@@ -36,7 +38,10 @@ def take_file(label: str, key: str) -> File | None:
 
     st.file_uploader(label, key=f"{key}-file-{turn}", on_change=receive)
     file: File | None = st.session_state.pop(f"{key}-received", None)
-    return file
+    with section():
+        check_upload(len(file.raw) if file else 0)
+        return file
+    return None
 
 
 @dataclass(frozen=True, eq=False)

@@ -164,8 +164,8 @@ def test_paths_bytes_and_open_files(tmp_path):
 
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "large.csv").open("wb") as file:
-        file.truncate(201 * 2**20)
-    with pytest.raises(ValueError, match="limit of 200 MB"):
+        file.truncate(2**30 + 1)
+    with pytest.raises(ValueError, match="limit of 1 GB"):
         nd.read_dataset(tmp_path / "large.csv")
 
 
