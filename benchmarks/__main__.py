@@ -18,6 +18,7 @@ NAMES = (
     "rivals",
     "memory",
     "pages",
+    "traffic",
     "interfaces",
     "load",
 )

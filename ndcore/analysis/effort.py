@@ -11,6 +11,8 @@ from ndcore.machine import CORES, memory_limit, say_too_large
 SAMPLES = (200_000, 100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000)
 # A table of probabilities is held by its job and by the caller, and is resampled to choose β.
 _COPIES = 4
+# Briefer fits spend their time in Python, where threads only wait for each other.
+_BRIEF_SECONDS = 0.008
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ def effort_of(learner: str, table: Dataset, rows: int, classes: int, fits: int, 
     shape = (learner, rows, width, classes, columns)
     shared, each = answering_bytes(rows * tests, classes), estimate_bytes(*shape)
     threads = max(1, min(CORES, fits, int((memory_limit() - shared) // each)))
-    return Effort(fits * estimate_seconds(*shape), shared + threads * each, threads)
+    seconds = estimate_seconds(*shape)
+    threads = threads if seconds > _BRIEF_SECONDS else 1
+    return Effort(fits * seconds, shared + threads * each, threads)
 
 
 def folds_that_fit(tables: Sequence[Dataset], learners: Sequence[str], folds: int, wanted: int | None) -> int:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ndcore.analysis.effort import Effort, effort_of
 from ndcore.analysis.prepared import Prepared
+from ndcore.analysis.saving.saved_model import SavedModel
 from ndcore.analysis.source import outline_of
 from ndcore.analysis.steps import Step
 from ndcore.arrays import Bools, Floats, Ints, Labels
@@ -103,11 +104,11 @@ class Trained(Prepared):
         Returns
         -------
         Effort
-            The ``seconds`` of one core, and the bytes of ``memory``. A learner of your own counts as ``nb``.
+            The ``seconds`` of one core, and the bytes of ``memory``. Your own learner counts as a forest.
         """
         spec, table = self.specification, self.table
         fits, repeats = (self._test_fits, spec.repeats) if tests else (1, 0)
-        learner = name_of(spec.learner) or "nb"
+        learner = name_of(spec.learner) or "forest"
         return effort_of(learner, table, rows or len(table.y), len(self.names), fits, repeats)
 
     @property
@@ -127,6 +128,10 @@ class Trained(Prepared):
     @cached_property
     def model(self) -> Any:
         """The model that answers. It is trained on all rows, unless a guarantee keeps some aside."""
+        return self._model.estimator if isinstance(self._model, SavedModel) else self._model
+
+    @cached_property
+    def _model(self) -> Any:
         spec = self.specification
         if isinstance(self.source, ModelPosteriors):
             return self.source.model
@@ -162,9 +167,9 @@ class Trained(Prepared):
         """The step that gives ``probabilities``. ``key`` stands for the new cases."""
         model, classes, position = None, None, merged_classes(self.source.names, self.specification.merge)[0]
         if isinstance(self.data, Dataset):
-            model, classes = self.model, encode_labels(self.data.y)[0]
+            model, classes = self._model, encode_labels(self.data.y)[0]
         elif isinstance(self.source, ModelPosteriors):
-            model, classes = self.model, self.source.classes
+            model, classes = self._model, self.source.classes
         merged = model is None or (self.specification.merge and not self.trains)
         arguments = (model, self.as_input(X), classes, position if merged else None)
         doing = "Answering the new rows" * (model is not None and np.shape(X)[0] > _QUICK_ROWS)

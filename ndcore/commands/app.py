@@ -4,9 +4,14 @@ import argparse
 import os
 import runpy
 import sys
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ndcore.data.reading.errors import OptionError
+
+if TYPE_CHECKING:
+    from ndcore.analysis.upload import Upload
 
 OPEN_ON, PIPED = "NDCORE_OPEN", "-"
 
@@ -27,14 +32,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--piped", action="store_true", help=argparse.SUPPRESS)  # How Analysis.show starts it.
 
 
+@cache
+def opened(path: str) -> "Upload":
+    """The file to open on, which is read once for the command and the dashboard."""
+    from ndcore.analysis.upload import open_path
+
+    return open_path(path)
+
+
 def run(args: argparse.Namespace) -> None:
     if args.source:
-        from ndcore.analysis.upload import open_path
-
-        # A file that cannot be opened at all is refused here. The page asks about any other doubt.
-        if (error := open_path(args.source).error) and not isinstance(error, OptionError):
-            raise error
         os.environ[OPEN_ON] = str(Path(args.source).expanduser().resolve())
+        # A file that cannot be opened at all is refused here. The page asks about any other doubt.
+        if (error := opened(os.environ[OPEN_ON]).error) and not isinstance(error, OptionError):
+            raise error
     if args.piped:
         os.environ[OPEN_ON] = PIPED
     package = Path(__file__).parents[1]

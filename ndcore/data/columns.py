@@ -1,5 +1,6 @@
 """The encoder's first step: a table's columns, found by name and read as floats."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -46,6 +47,9 @@ class Columns:
 
     def read(self, X: Any) -> Floats:
         """Numbers as they are and categories as codes, with NaN if missing, infinite or not known."""
+        if _is_floats(X) and X.shape[1] == len(self.positions) and self.categories.count(None) == X.shape[1]:
+            values = np.asfortranarray(X[:, self.positions], dtype=np.float64)
+            return np.where(np.isinf(values), np.nan, values)
         table = self.select(X)
         plain = numeric_columns(table) & np.array([known is None for known in self.categories])
         values = np.empty(table.shape, order="F")
@@ -80,9 +84,9 @@ def number_columns(count: int, after: Columns | None = None) -> Columns:
     return Columns(None, np.arange(len(levels)), categories + [None] * count, levels)
 
 
-def fit_columns(X: Any) -> Columns:
-    """Learn the names and categories of a data frame, an array, a sparse matrix or a list of rows."""
-    if is_sparse(X):
+def fit_columns(X: Any, most: int = MAX_CATEGORIES) -> Columns:
+    """Learn the names of a table's columns, and up to the ``most`` common categories of each."""
+    if is_sparse(X) or _is_floats(X):
         return number_columns(X.shape[1])
     table = as_frame(X)
     names = _names(table)
@@ -93,37 +97,48 @@ def fit_columns(X: Any) -> Columns:
     for j in np.flatnonzero(~numeric_columns(table)[positions]):
         column = table.iloc[:, positions[j]]
         if is_ordered(column):
-            categories[j] = _spell(column.dtype.categories).unique().tolist()
+            categories[j] = list(dict.fromkeys(_spell(column.dtype.categories)))
         elif column.dtype.kind not in "mM" and pd.api.types.infer_dtype(column) not in _NUMBERS:
-            categories[j] = commonest = _commonest(column)
+            categories[j] = commonest = _commonest(column, most)
             levels[j] = len(commonest)
     return Columns([names[j] for j in positions] if is_frame(X) else None, positions, categories, levels)
+
+
+def _is_floats(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind == "f"
 
 
 def _names(table: pd.DataFrame) -> list[str]:
     return [str(name) for name in table.columns.tolist()]
 
 
-def _spell(values: Any) -> pd.Index:
+def _spell(values: Any) -> list[str]:
     """Values as text, so that 2, 2.0 and "2" are one category in whichever type a later table holds them."""
-    return pd.Index(
-        [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values], dtype=object
-    )
+    return [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values.tolist()]
 
 
-def _commonest(column: pd.Series) -> list[str]:
+def _coded(column: pd.Series) -> tuple[Ints, list[str]]:
+    """Each cell's position among some words, or −1 if it is missing, and those words."""
+    cells = column.array
+    codes, found = (cells.codes, cells.categories) if isinstance(cells, pd.Categorical) else factorize(column)
+    return codes, _spell(found)
+
+
+def _commonest(column: pd.Series, most: int) -> list[str]:
     """All the categories, or of too many the commonest that occur twice: a column of names then has none."""
-    codes, found = factorize(column)
-    counts = pd.Series(np.bincount(codes[codes >= 0]), index=_spell(found.tolist())).groupby(level=0).sum()
-    if len(counts) > MAX_CATEGORIES:
-        counts = counts[counts > 1].nlargest(MAX_CATEGORIES)
-    return counts.index.tolist()
+    (codes, words), counts = _coded(column), Counter[str]()
+    for word, count in zip(words, np.bincount(codes[codes >= 0], None, len(words)).tolist(), strict=True):
+        counts[word] += count
+    if len(occurring := sorted(+counts)) <= most:
+        return occurring
+    return sorted((word for word in occurring if counts[word] > 1), key=counts.__getitem__, reverse=True)[
+        :most
+    ]
 
 
 def _codes(column: pd.Series, known: list[str]) -> Floats:
-    codes, found = factorize(column)
-    position = {category: code for code, category in enumerate(known)}
-    return np.array([*(position.get(value, np.nan) for value in _spell(found.tolist())), np.nan])[codes]
+    (codes, words), position = _coded(column), {category: code for code, category in enumerate(known)}
+    return np.array([*(position.get(word, np.nan) for word in words), np.nan])[codes]
 
 
 def _numbers(column: pd.Series) -> Floats:

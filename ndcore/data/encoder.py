@@ -34,14 +34,15 @@ class Encoder:
         np.copyto(numbers, self.fill, where=np.isnan(numbers))
         with np.errstate(over="ignore"):
             numbers = np.clip((numbers - self.origin) / self.unit, -self.reach, self.reach)
-        ones = _ones(values, self.flagged, self.columns.levels)
+        counts, ones = _ones(values, self.flagged, self.columns.levels)
         shape = len(values), len(self.shares) if len(self.numbers) else max(len(self.shares), 1)
         if sparse:
             from scipy.sparse import csr_array, hstack
 
-            return hstack([csr_array(numbers), csr_array((np.ones(len(ones[0])), ones), shape)], format="csr")
+            marks = csr_array((np.ones(len(ones)), ones, np.append(0, counts).cumsum(dtype=np.int32)), shape)
+            return hstack([csr_array(numbers), marks], format="csr") if len(self.numbers) else marks
         indicators = np.zeros(shape, order="F")
-        indicators[ones] = 1
+        indicators[np.arange(len(values)).repeat(counts), ones] = 1
         indicators[:, : len(self.shares)] -= self.shares
         return np.hstack([numbers, indicators]) if shape[1] else numbers
 
@@ -100,8 +101,9 @@ def varying_columns(values: Floats) -> tuple[Ints, Floats, Floats]:
 
 
 def _ones(values: Floats, flagged: Ints, levels: Ints) -> tuple[Ints, Ints]:
-    """The row and the indicator of every 1."""
-    codes = np.hstack([np.where(np.isnan(values[:, flagged]), 0, np.nan), values[:, levels > 0]])
+    """How many indicators are 1 in each row, and which they are, row after row."""
     widths = np.append(np.ones(len(flagged), dtype=np.intp), levels[levels > 0])
-    rows, source = np.nonzero(~np.isnan(codes))
-    return rows, (np.cumsum(widths) - widths)[source] + codes[rows, source].astype(np.intp)
+    codes = np.hstack([np.where(np.isnan(values[:, flagged]), 0, np.nan), values[:, levels > 0]])
+    codes += np.cumsum(widths) - widths
+    known = ~np.isnan(codes)
+    return known.sum(axis=1), codes[known].astype(np.int32)

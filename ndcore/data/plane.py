@@ -8,13 +8,15 @@ import pandas as pd
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.blocks import by_blocks
-from ndcore.data.columns import fit_columns
+from ndcore.data.columns import MAX_CATEGORIES, fit_columns
 from ndcore.data.encoder import Encoder, fit_encoder
 from ndcore.data.labels import encode_labels, is_ordered
 from ndcore.data.order import numeric_columns
 from ndcore.data.samples import shuffled_rows
 
 _FIT_CELLS, _BLOCK_CELLS = 10_000_000, 2_000_000
+# A table with very many columns of categories is mapped by the commonest few of each.
+_MOST_INDICATORS = 5000
 # Discriminant axes are sought among this many principal components.
 _MOST_DIRECTIONS = 200
 # In standard deviations. Farther out, a few rows with a rare value would take an axis for themselves.
@@ -73,7 +75,8 @@ def _features(X: pd.DataFrame, names: list[Hashable]) -> Plane:
 
 def encoded_sample(X: pd.DataFrame, reach: float = 1e6) -> tuple[Encoder, Ints, Floats]:
     """An encoder of all columns, with the sample of rows that it was fitted on and their features."""
-    columns = fit_columns(X)
+    worded = max(int((~numeric_columns(X)).sum()), 1)
+    columns = fit_columns(X, int(np.clip(_MOST_INDICATORS // worded, 2, MAX_CATEGORIES)))
     values = columns.read(X)
     rows = shuffled_rows(values)[: max(_FIT_CELLS // (X.shape[1] + columns.levels.sum()), 500)]
     encoder = fit_encoder(columns, values[rows], reach)

@@ -21,7 +21,7 @@ EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_TEXT, EXCEL_CELLS = 1_048_575, 16_384, 32_767, 
 QUICK_CELLS = {"csv": 5_000_000, "xlsx": 200_000}
 # What a cell takes while its table and its file are both in memory.
 CELL_BYTES = 25
-_CSV_CELLS = 4_000_000
+_CSV_BLOCK, _EXCEL_BLOCK = 4_000_000, 50_000
 # What a spreadsheet would run as a formula. A sign alone, or in a number such as -1, is harmless.
 _FORMULA = re.compile(r"^(?![+-]?(?:\d+(?:[.,]\d+)?)?$)(?=\s*[=+\-@]|[\t\r])")
 
@@ -49,7 +49,7 @@ def csv_parts(table: pd.DataFrame, progress: Progress | None = None) -> Iterator
         _defused(pd.Series(table.columns, dtype=object))
     )
     yield head.getvalue()
-    for block in _blocks(table, _CSV_CELLS, progress):
+    for block in _blocks(table, _CSV_BLOCK, progress):
         columns = {str(i): pa.array(_defused(cells)) for i, (_, cells) in enumerate(block.items())}
         pyarrow.csv.write_csv(
             pa.table(columns), body := io.BytesIO(), pyarrow.csv.WriteOptions(include_header=False)
@@ -101,7 +101,7 @@ def to_excel(table: pd.DataFrame, progress: Progress | None = None) -> bytes:
         day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{clock}"}) for clock in ("", " hh:mm:ss"))
         for column, name in enumerate(table.columns):
             _write_text(sheet, 0, column, str(name), bold)
-        blocks = (block.to_numpy(object) for block in _blocks(table, QUICK_CELLS["xlsx"], progress))
+        blocks = (block.to_numpy(object) for block in _blocks(table, _EXCEL_BLOCK, progress))
         lines = (
             line for cells in blocks for line in np.where(pd.isna(cells), np.array(None), cells).tolist()
         )

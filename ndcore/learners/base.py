@@ -55,6 +55,7 @@ class TableClassifier(TableEstimator):
     # Whether its model takes weights and sparse features. Otherwise rows are repeated, and made dense.
     _takes_rows_as_given = False
     encoder_: Any
+    reads_tables = True
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Train on a table and its labels. The order of the rows and of named columns changes nothing.
@@ -100,8 +101,7 @@ class TableClassifier(TableEstimator):
         """``function`` of the features of ``X``."""
         check_is_fitted(self, "model_")
         sparse = self._takes_rows_as_given and not isinstance(self.encoder_, TextEncoder)
-        with one_core():
-            return on_features(function, self.encoder_, check_table(X, sparse))
+        return on_features(function, self.encoder_, check_table(X, sparse))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -14,7 +14,7 @@ from ndcore.learners.boosting import Pace, fit_boosting
 from ndcore.learners.forest import fit_forest
 from ndcore.learners.gaussian import fit_clouds
 from ndcore.learners.log_loss import Softmax, log_loss_in_place, pool_weights
-from ndcore.learners.logistic import fit_logistic
+from ndcore.learners.multinomial import fit_logistic
 from ndcore.learners.network import fit_network, mean_network
 from ndcore.learners.rbf import fit_kernel_machine
 from ndcore.learners.search import Split, enough_splits, inner_splits
@@ -87,7 +87,7 @@ def _members(
     members: dict[str, tuple[Model, Floats]] = {
         "forest": (forest, votes[np.concatenate([test for _, test in splits])]),
         "boosting": fit_boosting(features, codes, k, rng, splits, _BRISK),
-        "logistic": refitted(partial(fit_logistic, tolerance=1e-4), (0.1, 1, 10, 100)),
+        "logistic": refitted(partial(fit_logistic, slack=1e-4), (0.1, 1, 10, 100)),
     }
     if rows <= _KERNEL_ROWS and k <= _KERNEL_CLASSES:
         machine, held_out = fit_kernel_machine(features, codes, k, rng, splits)

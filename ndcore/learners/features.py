@@ -4,16 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.blocks import by_blocks
 from ndcore.data.columns import Columns, number_columns
 from ndcore.data.encoder import fit_sparse_encoder
-from ndcore.data.order import content_order
+from ndcore.data.order import content_order, is_sparse
 from ndcore.data.text import text_columns
 from ndcore.learners.costs import is_mostly_zeros
-from ndcore.learners.text import TextEncoder, fit_topics, fit_vocabularies, read_terms
+from ndcore.learners.threads import one_core
 from ndcore.learners.weights import weights_of
 
 FitEncoder = Callable[[Columns, Floats, Ints, Floats | None], Any]
@@ -28,7 +27,7 @@ def learn_features(
 
     ``sparse`` says whether the model can learn from sparse features.
     """
-    if issparse(table):
+    if is_sparse(table):
         order, encoder = content_order(table, codes), fit_sparse_encoder(columns, table, weights)
         return encoder, encoder.encode_sparse(table[order]), order
     worded = any(known is not None for known in columns.categories)
@@ -51,7 +50,9 @@ def _learn_text(
     weights: Floats | None,
     fit: FitEncoder,
     sparse: bool,
-) -> tuple[TextEncoder, Any, Ints]:
+) -> tuple[Any, Any, Ints]:
+    from ndcore.learners.text import TextEncoder, fit_topics, fit_vocabularies, read_terms
+
     cells = columns.select(table)
     most = _MOST_SLOPES // (int(codes.max()) + 1) if sparse else _MOST_TOPIC_TERMS
     vocabularies, order = fit_vocabularies(cells, texts, min(most, _MOST_TERMS)), content_order(cells, codes)
@@ -70,9 +71,10 @@ def _learn_text(
 
 def on_features(function: Callable[[Any], Any], encoder: Any, table: Any) -> Any:
     """``function`` of the table's features, which are made for a block of rows at a time."""
-    if isinstance(encoder, TextEncoder):
-        return function(encoder.encode_table(table))
-    if issparse(table):
-        return function(encoder.encode_sparse(table))
-    values, rows = encoder.columns.read(table), _BLOCK_CELLS // encoder.columns.width
-    return by_blocks(lambda block: function(encoder.encode(block)), values, rows)
+    with one_core():
+        if hasattr(encoder, "vocabularies"):
+            return function(encoder.encode_table(table))
+        if is_sparse(table):
+            return function(encoder.encode_sparse(table))
+        values, rows = encoder.columns.read(table), _BLOCK_CELLS // encoder.columns.width
+        return by_blocks(lambda block: function(encoder.encode(block)), values, rows)

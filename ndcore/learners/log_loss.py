@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import softmax
 
 from ndcore.arrays import Floats, Ints
 
@@ -17,7 +15,9 @@ class Softmax:
     scores: Callable[[Floats], Floats]
 
     def proba(self, features: Floats) -> Floats:
-        return softmax(self.scores(features), axis=1)
+        shares = self.scores(features)
+        shares = np.exp(shares - shares.max(axis=1, keepdims=True))
+        return np.divide(shares, shares.sum(axis=1, keepdims=True), out=shares)
 
     def margin(self, features: Floats) -> Floats:
         return np.diff(self.scores(features))[:, 0]
@@ -44,6 +44,8 @@ def pool_weights(held_out: Floats, codes: Ints) -> tuple[Floats, float]:
 
     A slight pull towards equal weights keeps them finite when no held-out row is wrong. Also gives that loss.
     """
+    from scipy.optimize import minimize  # A saved model answers without it.
+
     stacked = np.ascontiguousarray(held_out.mT)
     equal = np.full(len(stacked), 1 / len(stacked))
 

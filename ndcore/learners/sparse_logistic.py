@@ -21,7 +21,7 @@ def fit_sparse_logistic(
 
     The features are centred only in the arithmetic, so that they stay sparse.
     """
-    total, across = weights.sum(), features.T.tocsr()
+    total, across = weights.sum(), features.T
     means = across @ weights / total
     spread = np.append(np.maximum(across.power(2) @ weights - total * means**2, 0), total)
     penalty = np.append(ridge, 0.0)[:, None]

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools, Floats, Ints, Labels
+from ndcore.data.columns import fit_columns
 from ndcore.data.folds import FOLDS, REPEATS, assign_folds
 from ndcore.data.labels import is_ordered
-from ndcore.data.order import content_order, take_rows
+from ndcore.data.order import content_order, numeric_columns, take_rows
 from ndcore.data.splitters import is_splitter, splits_of
+from ndcore.learners.registry import name_of
 from ndcore.learners.weights import check_weights, weights_of
 from ndcore.posteriors import training
 from ndcore.posteriors.table import Posteriors
@@ -129,6 +132,9 @@ def cross_val_posteriors(
     if len(classes) < 2:
         raise ValueError("There must be at least two classes to tell apart.")
     splits = _splits(X, y, order, folds, repeats, groups, seed)
+
+    if name_of(learner) and isinstance(X, pd.DataFrame) and X.shape[1] and numeric_columns(X).all():
+        X = fit_columns(X).read(X)  # What each fold would make of its rows, made once.
 
     fold_of = np.full((splits[-1][0] + 1, len(codes)), -1)
     proba, discriminant = np.empty((*fold_of.shape, len(classes))), np.zeros(fold_of.shape)

@@ -28,7 +28,7 @@ from ndcore.posteriors.table import Posteriors
 
 FOLDS = 5
 NEAR_PERFECT = 0.99
-_BLOCK_CELLS = 2_000_000
+_BLOCK_CELLS = 1_000_000
 SAMPLE_NAME = "vehicle_probabilities.csv"
 
 
@@ -216,9 +216,7 @@ def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePo
 
 def _outputs(table: Table, columns: list[Column]) -> Floats:
     """The model's values, in single precision if that is how they are all stored."""
-    values = np.empty(
-        (len(table.lines), len(columns)), np.result_type(*{c.numbers.dtype for c in columns}), "F"
-    )
+    values = np.empty((len(table.lines), len(columns)), np.result_type(*{c.numbers.dtype for c in columns}))
     for position, column in enumerate(columns):
         values[:, position] = output_values(column, table.numbers(column))
     return values
@@ -245,13 +243,14 @@ def _classes(
 def _arrange_large(
     values: Floats, match: Mapping[str, str], classes: list[str], scale: Scale
 ) -> tuple[Floats, dict[int, str]]:
-    """As ``arrange``, a block of rows at a time.
+    """As ``arrange``, a block of rows at a time, and over ``values`` if it can.
 
     Probabilities in single precision stay as they were given. Scaled to sum to 1 and rounded again, they
     would no longer tie with the same probabilities in new rows.
     """
     kept = values.dtype == np.float32 and scale == "probability" and values.shape[1] == len(classes)
-    proba = np.empty((len(values), len(classes)), values.dtype if kept else np.float64)
+    in_place = kept or (values.dtype == np.float64 and values.shape[1] == len(classes))
+    proba = values if in_place else np.empty((len(values), len(classes)))
     faults: dict[int, str] = {}
     for start in range(0, len(values), step := _BLOCK_CELLS // values.shape[1]):
         block = values[start : start + step].astype(np.float64)

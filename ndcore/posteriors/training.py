@@ -10,7 +10,7 @@ from ndcore.arrays import Floats, Ints, Labels
 from ndcore.data.labels import encode_labels, is_ordered
 from ndcore.data.order import content_order, take_rows
 from ndcore.data.text import as_texts
-from ndcore.learners.registry import make_learner, name_of
+from ndcore.learners.registry import make_learner
 from ndcore.learners.weights import weights_of
 
 
@@ -31,12 +31,15 @@ def is_trained(learner: Any) -> bool:
 
 
 def rows_for(model: Any, X: Any) -> Any:
-    """A frame as a scikit-learn model takes it: the columns that it was trained on, or one text a row."""
+    """A frame as a scikit-learn model takes it: the columns that it was trained on, or one text a row.
+
+    ndcore's own have ``reads_tables``, and take it as it is.
+    """
+    if not isinstance(X, pd.DataFrame) or getattr(model, "reads_tables", False):
+        return X
     from sklearn.frozen import FrozenEstimator
     from sklearn.pipeline import Pipeline
 
-    if not isinstance(X, pd.DataFrame) or name_of(model):
-        return X
     first = model
     while isinstance(first, Pipeline | FrozenEstimator) or hasattr(first, "param_grid"):
         first = first[0] if isinstance(first, Pipeline) else first.estimator

@@ -16,6 +16,7 @@ import ndcore
 from ndcore.analysis.checking.batch import FACTS, Batch
 from ndcore.analysis.saving import decisions, sources
 from ndcore.analysis.saving.archive import Damage, Entry, Refusal, Writer, is_saved, open_index
+from ndcore.analysis.saving.models import read_model, write_model
 from ndcore.analysis.saving.tables import read_frame, write_frame
 from ndcore.analysis.source import Origin, Source, outline_of, prepare
 from ndcore.analysis.specification import Specification
@@ -29,7 +30,6 @@ from ndcore.data.reshaping import take_dataset_rows
 from ndcore.data.writing import write_atomically
 from ndcore.posteriors.reading import FilePosteriors
 from ndcore.posteriors.table import Posteriors
-from ndcore.posteriors.training import seeded_learner
 from ndcore.posteriors.with_model import Grouping, ModelPosteriors
 
 _UNREADABLE = (
@@ -74,8 +74,6 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def _write_source(work: Analysis, writer: Writer) -> dict[str, Any]:
-    from ndcore.analysis.saving.models import write_model
-
     source = work.source
     if isinstance(source, Dataset):
         return {
@@ -189,14 +187,7 @@ def _read_analysis(index: Entry, name: str) -> Analysis:
 
 
 def _read_model(entry: Entry, spec: Specification, post: Posteriors, data: Dataset) -> Any:
-    from ndcore.analysis.saving.models import read_model
-
-    return read_model(
-        entry.entry("model"),
-        seeded_learner(spec.learner, spec.seed),
-        post.classes,
-        list(map(str, data.X.columns)),
-    )
+    return read_model(entry.entry("model"), spec, post.classes, list(map(str, data.X.columns)))
 
 
 def _table(entry: Entry, spec: Specification) -> tuple[Source, dict[str, Any]]:

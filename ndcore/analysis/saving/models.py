@@ -4,49 +4,45 @@ A tag and its fields never change their meaning. A model that predicts in anothe
 """
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
 from ndcore.analysis.saving.archive import Damage, Entry, Writer, plain_number
+from ndcore.analysis.saving.saved_model import SavedModel
+from ndcore.analysis.specification import Specification
 from ndcore.arrays import Ints, Labels
 from ndcore.data.columns import Columns, number_columns
 from ndcore.data.encoder import Encoder
-from ndcore.learners.blend import Pool
-from ndcore.learners.boosting import BoostedTrees
 from ndcore.learners.discretise import Bins
-from ndcore.learners.forest import Votes
-from ndcore.learners.gaussian import Clouds
 from ndcore.learners.linear import Linear
 from ndcore.learners.log_loss import Softmax
-from ndcore.learners.naive_bayes import Counts
-from ndcore.learners.network import Network
-from ndcore.learners.one_vs_rest import OneVsRest
-from ndcore.learners.pairs import Coupling
-from ndcore.learners.rbf import KernelMachine
-from ndcore.learners.svm import Planes
-from ndcore.learners.text import TextEncoder, Vocabulary
-from ndcore.learners.trees import Trees
 
 _TAGS = {
-    Columns: "columns",
-    Encoder: "standardise",
-    TextEncoder: "text",
-    Vocabulary: "vocabulary",
-    Linear: "linear",
-    Network: "network",
-    Clouds: "clouds",
-    Trees: "trees",
-    BoostedTrees: "boosted trees",
-    Planes: "planes",
-    KernelMachine: "kernel machine",
-    Softmax: "softmax",
-    OneVsRest: "one against rest",
-    Coupling: "coupling",
-    Votes: "votes",
-    Counts: "counts",
+    "Columns": "columns",
+    "Encoder": "standardise",
+    "TextEncoder": "text",
+    "Vocabulary": "vocabulary",
+    "Linear": "linear",
+    "Network": "network",
+    "Clouds": "clouds",
+    "Trees": "trees",
+    "BoostedTrees": "boosted trees",
+    "Planes": "planes",
+    "KernelMachine": "kernel machine",
+    "Softmax": "softmax",
+    "OneVsRest": "one against rest",
+    "Coupling": "coupling",
+    "Votes": "votes",
+    "Counts": "counts",
 }
+
+
+def _part(name: str) -> Any:
+    """A class of the learners, loaded only once a file needs it. The default learner needs none of these."""
+    return resolve_name(f"ndcore.learners.{name}")
 
 
 def write_model(model: Any, writer: Writer) -> dict[str, Any]:
@@ -57,9 +53,9 @@ def write_model(model: Any, writer: Writer) -> dict[str, Any]:
 def _write(part: Any, writer: Writer) -> Any:
     if isinstance(part, np.ndarray):
         return writer.array(part)
-    if isinstance(part, list) and part and isinstance(part[0], Vocabulary):
+    if isinstance(part, list) and part and is_dataclass(part[0]):
         return [_write(each, writer) for each in part]
-    if isinstance(part, Pool):
+    if (kind := type(part).__name__) == "Pool":
         members = [
             {
                 "name": name,
@@ -77,35 +73,30 @@ def _write(part: Any, writer: Writer) -> Any:
             "columns": _write(part.columns, writer),
             **{n: writer.array(a) for n, a in arrays.items()},
         }
-    if type(part) in _TAGS:
+    if kind in _TAGS:
         return {
-            "kind": _TAGS[type(part)],
+            "kind": _TAGS[kind],
             **{f.name: _write(getattr(part, f.name), writer) for f in fields(part)},
         }
     return plain_number(part) if isinstance(part, float) else part
 
 
-def read_model(entry: Entry, learner: Any, classes: Labels, names: list[str]) -> Any:
-    """``learner``, trained as the entry says, on these columns and some of these classes."""
+def read_model(entry: Entry, spec: Specification, classes: Labels, names: list[str]) -> SavedModel:
+    """The model that the entry holds, of these columns and some of these classes."""
     own = entry.listed("classes", str, int, float, bool)
     entry.require(2 <= len(own) == len(set(own)) and set(own) <= set(classes.tolist()), "classes")
-    encoder = entry.entry("encoder")
-    learner.encoder_, width = encoder.kind(_ENCODERS | {"text": _text})(
-        encoder, _columns(encoder.entry("columns"), names)
+    first, model = entry.entry("encoder"), entry.entry("model")
+    encoder, width = first.kind(_ENCODERS | {"text": _text})(first, _columns(first.entry("columns"), names))
+    entry.require(
+        (model.text("kind") == "counts") == isinstance(getattr(encoder, "rest", encoder), Bins), "model"
     )
-    model = entry.entry("model")
-    last = getattr(learner.encoder_, "rest", learner.encoder_)
-    entry.require((model.text("kind") == "counts") == isinstance(last, Bins), "model")
-    if isinstance(learner.encoder_, TextEncoder) and learner.encoder_.topics is None:
+    if first.text("kind") == "text" and encoder.topics is None:
         entry.require(
             model.text("kind") == "softmax" and model.entry("scores").text("kind") == "linear", "model"
         )
-    learner.model_ = model.kind(_MODELS | {"pool": _pool, "counts": _counts})(model, width, len(own))
-    learner.classes_ = np.array(own, dtype=object if isinstance(own[0], str) else None)
-    learner.n_features_in_ = len(names)
-    if isinstance(learner.model_, Pool):
-        learner.weights_ = dict(learner.model_.weights)
-    return learner
+    trained = model.kind(_MODELS | {"pool": _pool, "counts": _counts})(model, width, len(own))
+    labels = np.array(own, dtype=object if isinstance(own[0], str) else None)
+    return SavedModel(spec.learner, spec.seed, labels, encoder, trained)
 
 
 def _columns(entry: Entry, names: list[str]) -> Columns:
@@ -144,20 +135,20 @@ def _bins(entry: Entry, columns: Columns) -> tuple[Bins, int]:
     return Bins(columns, kept, cuts, sizes), int(sizes.sum())
 
 
-def _text(entry: Entry, columns: Columns) -> tuple[TextEncoder, int]:
+def _text(entry: Entry, columns: Columns) -> tuple[Any, int]:
     """The encoder, and how many features or bins it gives."""
     vocabularies = []
     for each in entry.entries("vocabularies"):
         terms = each.listed("terms", str)
         each.require(0 < len(terms) == len(set(terms)), "terms")
         column = each.whole("column", 0, len(columns.levels) - 1)
-        vocabularies.append(Vocabulary(column, terms, each.floats("weights", len(terms))))
+        vocabularies.append(_part("text.Vocabulary")(column, terms, each.floats("weights", len(terms))))
     count = sum(len(each.terms) for each in vocabularies)
     entry.require(0 < len(vocabularies) <= len(columns.levels), "vocabularies")
     topics = entry.floats("topics", count, None) if entry.has("topics") else None
     wider = columns if topics is None else number_columns(topics.shape[1], columns)
     rest, width = entry.entry("rest").kind(_ENCODERS)(entry.entry("rest"), wider)
-    return TextEncoder(columns, vocabularies, topics, rest), width + count * (topics is None)
+    return _part("text.TextEncoder")(columns, vocabularies, topics, rest), width + count * (topics is None)
 
 
 # Each reader below is given the number of features, and that of the classes or scores that it must give.
@@ -167,18 +158,18 @@ def _linear(entry: Entry, width: int, k: int | None) -> Linear:
     return Linear(entry.floats("weights", k, width + 1))
 
 
-def _network(entry: Entry, width: int, k: int) -> Network:
+def _network(entry: Entry, width: int, k: int) -> Any:
     first = _linear(entry.entry("first"), width, None)
-    return Network(first, _linear(entry.entry("second"), len(first.weights), k))
+    return _part("network.Network")(first, _linear(entry.entry("second"), len(first.weights), k))
 
 
-def _clouds(entry: Entry, width: int, k: int) -> Clouds:
+def _clouds(entry: Entry, width: int, k: int) -> Any:
     roots = entry.floats("roots", k, width, width)
     entry.require((np.einsum("kii->ki", roots) > 0).all(), "roots")
-    return Clouds(entry.floats("centres", k, width), roots, entry.floats("peaks", k))
+    return _part("gaussian.Clouds")(entry.floats("centres", k, width), roots, entry.floats("peaks", k))
 
 
-def _trees(entry: Entry, width: int) -> Trees:
+def _trees(entry: Entry, width: int) -> Any:
     feature = entry.ints("feature", None, below=width)
     children, roots = (
         entry.ints("children", len(feature), 2, below=len(feature)),
@@ -188,12 +179,16 @@ def _trees(entry: Entry, width: int) -> Trees:
     own = np.arange(len(feature))[:, None]
     entry.require(((children == own).all(axis=1) | (children > own).all(axis=1)).all(), "children")
     entry.require(len(roots) and (np.diff(roots) > 0).all(), "roots")
-    return Trees(roots, feature, entry.floats("threshold", len(feature)), np.ascontiguousarray(children))
+    return _part("trees.Trees")(
+        roots, feature, entry.floats("threshold", len(feature)), np.ascontiguousarray(children)
+    )
 
 
-def _boosted(entry: Entry, width: int, k: int) -> BoostedTrees:
+def _boosted(entry: Entry, width: int, k: int) -> Any:
     trees = _trees(entry.entry("trees"), width)
-    return BoostedTrees(trees, entry.floats("start", k), entry.floats("steps", len(trees.feature), k))
+    return _part("boosting.BoostedTrees")(
+        trees, entry.floats("start", k), entry.floats("steps", len(trees.feature), k)
+    )
 
 
 def _starts(entry: Entry, parts: int, total: int) -> Ints:
@@ -202,7 +197,7 @@ def _starts(entry: Entry, parts: int, total: int) -> Ints:
     return starts
 
 
-def _votes(entry: Entry, width: int, k: int) -> Votes:
+def _votes(entry: Entry, width: int, k: int) -> Any:
     trees, shares = _trees(entry.entry("trees"), width), entry.floats("shares", None)
     classes, starts = (
         entry.ints("classes", len(shares), below=k),
@@ -212,21 +207,21 @@ def _votes(entry: Entry, width: int, k: int) -> Votes:
     entry.require(
         (np.diff(starts)[leaves] > 0).all() and (shares > 0).all() and classes.max() == k - 1, "shares"
     )
-    return Votes(trees, shares, classes, starts)
+    return _part("forest.Votes")(trees, shares, classes, starts)
 
 
-def _planes(entry: Entry, width: int, k: int) -> Planes:
+def _planes(entry: Entry, width: int, k: int) -> Any:
     axes = entry.floats("axes", width, None)
-    return Planes(axes, _linear(entry.entry("pairs"), axes.shape[1], k * (k - 1) // 2))
+    return _part("svm.Planes")(axes, _linear(entry.entry("pairs"), axes.shape[1], k * (k - 1) // 2))
 
 
-def _kernel_machine(entry: Entry, width: int, k: int) -> KernelMachine:
+def _kernel_machine(entry: Entry, width: int, k: int) -> Any:
     vectors = entry.floats("vectors", None, width)
     weights, intercepts = (
         entry.floats("weights", len(vectors), k),
         entry.floats("intercepts", k * (k - 1) // 2),
     )
-    return KernelMachine(
+    return _part("rbf.KernelMachine")(
         vectors, _starts(entry, k, len(vectors)), weights, intercepts, entry.number("gamma", 0, 1e300)
     )
 
@@ -236,21 +231,25 @@ def _softmax(entry: Entry, width: int, k: int) -> Softmax:
     return Softmax(scores.kind(_SCORES)(scores, width, k))
 
 
-def _one_against_rest(entry: Entry, width: int, k: int) -> OneVsRest:
-    return OneVsRest(_linear(entry.entry("scores"), width, k))
+def _one_against_rest(entry: Entry, width: int, k: int) -> Any:
+    return _part("one_vs_rest.OneVsRest")(_linear(entry.entry("scores"), width, k))
 
 
-def _coupling(entry: Entry, width: int, k: int) -> Coupling:
+def _coupling(entry: Entry, width: int, k: int) -> Any:
     decide = entry.entry("decide")
-    return Coupling(decide.kind(_PAIRS)(decide, width, k), entry.floats("sigmoids", k * (k - 1) // 2, 2), k)
+    return _part("pairs.Coupling")(
+        decide.kind(_PAIRS)(decide, width, k), entry.floats("sigmoids", k * (k - 1) // 2, 2), k
+    )
 
 
-def _counts(entry: Entry, bins: int, k: int) -> Counts:
+def _counts(entry: Entry, bins: int, k: int) -> Any:
     in_bin, in_column = (entry.ints(name, bins + 1, k) for name in ("in_bin", "in_column"))
-    return Counts(entry.ints("in_class", k), in_bin, in_column, entry.floats("log_likelihood", bins + 1, k))
+    return _part("naive_bayes.Counts")(
+        entry.ints("in_class", k), in_bin, in_column, entry.floats("log_likelihood", bins + 1, k)
+    )
 
 
-def _pool(entry: Entry, width: int, k: int) -> Pool:
+def _pool(entry: Entry, width: int, k: int) -> Any:
     members = {member.text("name"): member for member in entry.entries("members")}
     if len(members) > 100:
         raise Damage("its blend has too many members")
@@ -258,7 +257,9 @@ def _pool(entry: Entry, width: int, k: int) -> Pool:
         name: (model := each.entry("model")).kind(_MODELS)(model, width, k) for name, each in members.items()
     }
     weights = {name: each.number("weight", 0, 1e6) for name, each in members.items()}
-    return Pool(models, weights, {name: each.number("floor", 1e-300, 1) for name, each in members.items()}, k)
+    return _part("blend.Pool")(
+        models, weights, {name: each.number("floor", 1e-300, 1) for name, each in members.items()}, k
+    )
 
 
 _Readers = dict[str, Callable[..., Any]]

@@ -56,14 +56,16 @@ def read_delimited(
 
 
 def find_separator(text: bytes, expected: Collection[str] = ()) -> str:
-    import clevercsv
-
     end = re.search(rb"[\r\n]", text)
     first = tidy(text[: min(end.start() if end else _SAMPLE_BYTES, _SAMPLE_BYTES)].decode(errors="ignore"))
     if declared := re.fullmatch(r'"?sep=(\S)"?\W*', first):
         return declared[1]
     if likeness(first.strip('"')) in map(likeness, expected):
         return "\t"  # One column: its commas are decimal marks, and its spaces are part of the words.
+    if len(expected) > 1 and set(expected) <= set(first.split(",")):
+        return ","
+    import clevercsv  # It takes as long to load as a saved model takes to answer.
+
     # The long header of a wide table would fill the sample, and its names tell less than the rows do.
     start = end.end() if end and _SAMPLE_BYTES / 2 < end.end() < len(text) - 1 else 0
     sample = (

@@ -92,6 +92,7 @@ def read_parquet(raw: bytes) -> Grid:
             column = frame.get(noted["name"])
             if noted["pandas_type"] == "categorical" and column is not None and column.dtype != "category":
                 frame[noted["name"]] = pd.Categorical(column, ordered=noted["metadata"]["ordered"])
+    pa.default_memory_pool().release_unused()  # Decoding takes as much again as the table.
     return read_frame(frame, Dialect("Parquet"))
 
 

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from ndcore.analysis.upload import File, Upload, open_path
-from ndcore.commands.app import OPEN_ON, PIPED
+from ndcore.analysis.upload import File, Upload
+from ndcore.commands.app import OPEN_ON, PIPED, opened
 from ndcore.commands.showing import receive
 from pages.ui.charts.live import component
 from pages.ui.state.desk import DESKS, Desk, desk, session_id
@@ -25,7 +25,7 @@ def opening_file() -> Upload | None:
     """The file that ``ndcore app`` was given, or the analysis that ``show`` sent."""
     if os.environ.get(OPEN_ON) == PIPED:
         return Upload(File.of("analysis.ndcore", receive())).read()
-    return open_path(os.environ[OPEN_ON]) if os.environ.get(OPEN_ON) else None
+    return opened(os.environ[OPEN_ON]) if os.environ.get(OPEN_ON) else None
 
 
 def recognise_tab() -> bool:
