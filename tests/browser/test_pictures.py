@@ -49,7 +49,8 @@ def test_bands_on_two_classes_of_real_data(visitor):
 def test_the_set_map_grows_during_the_drag_and_tells_what_is_under_the_pointer(visitor):
     visitor.open("/regions?dataset=moons")
     visitor.press("Answers at β", role="radio")
-    area = "data[0].text.flat().filter(set => set == 'A or B').length"
+    pointed = "dispatchEvent(new Event('pointerdown')) && chart."  # The cells get their words for a pointer.
+    area = pointed + "data[0].text.flat().filter(set => set == 'A or B').length"
     before, sent = visitor.drawn("sets", area), len(visitor.sent)
     pixels = visitor.chart("sets").screenshot()
     with visitor.dragging(4):

@@ -1,9 +1,11 @@
 """The real pages without a browser: jobs run at once, and charts and downloads are kept to be read."""
 
+import base64
 import html
 import json
 import pkgutil
 import time
+import zlib
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -101,7 +103,7 @@ def tab(monkeypatch):
         return jobs[key]
 
     def draw(key, data, on_move_change, **_):
-        scene = json.loads(data["scene"])
+        scene = json.loads(zlib.decompress(base64.b64decode(data["packed"])))
         tab.charts[key.removeprefix("live-")] = {**data, "scene": scene, "release": on_move_change}
 
     def offer(label, data, *_, **__):

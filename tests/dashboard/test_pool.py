@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import ndcore as nd
+from ndcore.machine import memory_limit
 from pages.ui.jobs.pool import CORES, PER_VISITOR, Pool
 from pages.ui.state.cache import Cache
 
@@ -122,3 +123,45 @@ def test_the_cache_is_bounded_in_bytes_and_entries():
     cache.put("large", "kept", 900)
     cache.put("too large", "dropped", 1001)
     assert (cache.get("large"), cache.get("too large"), cache.get(48)) == ("kept", None, None)
+
+
+def test_a_job_that_outgrows_the_limit_is_stopped_and_the_pool_goes_on(pool, monkeypatch):
+    monkeypatch.setenv("NDCORE_MEMORY_GB", "0.1")
+    greedy = "import numpy, time; held = numpy.ones(60_000_000); time.sleep(600)"
+    job = finished(pool.watch(1, ("timeit:timeit", (greedy,)), "a", "slot"))
+    assert "more than the 100 MB" in job.error and not job.lost
+    assert finished(pool.watch(2, ("ndcore:binary_band", (0,)), "a", "slot")).result == (0.5, 0.5)
+
+
+def test_large_jobs_take_turns_while_small_ones_go_ahead(pool):
+    call = ("time:sleep", (600,))
+    large = [pool.watch(name, call, name, "slot", memory_limit()) for name in "abc"]
+    until(lambda: large[1].started)
+    finished(pool.watch("quick", ("ndcore:binary_band", (0,)), "d", "slot"))
+    assert large[2].started is None
+    pool.leave(large[0], "a", "slot")
+    until(lambda: large[2].started)
+
+
+def test_jobs_that_nobody_asked_for_run_one_at_a_time_at_the_lowest_priority_and_within_their_budget(pool):
+    assert finished(pool.watch("nice", ("os:nice", (0,)), "a", "offer", 0, 60)).result == 19
+    spinning = pool.watch("spin", ("timeit:timeit", ("while True: pass",)), "a", "offer", 0, 1)
+    waiting = pool.watch("next", ("os:getpid", ()), "b", "offer", 0, 60)
+    until(lambda: spinning.started)
+    assert waiting.started is None
+    assert "budget" in finished(spinning).error and finished(waiting).result
+
+
+def test_a_job_that_somebody_then_asks_for_no_longer_waits(pool):
+    pool.watch("first", ("time:sleep", (600,)), "a", "offer", 0, 60)
+    pool.watch("second", ("os:nice", (0,)), "b", "offer", 0, 60)
+    assert finished(pool.watch("second", ("os:nice", (0,)), "b", "testing")).result == os.nice(0)
+
+
+def test_a_cancelled_job_leaves_no_temporary_file(pool):
+    left = Path(finished(pool.watch(1, ("tempfile:mkstemp", ()), "a", "slot")).result[1])
+    job = endless(pool, "long", "a")
+    until(lambda: job.started)
+    assert left.exists()
+    pool.leave(job, "a", "long")
+    until(lambda: not left.exists())

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import ndcore as nd
+from ndcore.learners.multinomial import fit_logistic
 from ndcore.data.order import content_order
 from ndcore.learners.pairs import couple, fit_platt
 from ndcore.learners.search import C_GRID, inner_splits
@@ -92,3 +93,18 @@ def test_platt_scaling_recovers_a_known_sigmoid():
     codes = (rng.random(20_000) > 1 / (1 + np.exp(-(2 * values[:, 0] - 1)))).astype(int)
     held_out = [(test, np.asarray) for _, test in inner_splits(codes, 5, rng)]
     np.testing.assert_allclose(fit_platt(np.asarray, held_out, values, codes, 2), [[2, -1]], atol=0.08)
+
+
+@pytest.mark.parametrize(
+    ("rows", "width", "k", "C"),
+    [(300, 5, 3, 1), (60, 4, 2, 1e4), (400, 60, 5, 1), (20_000, 12, 6, 1)],
+    ids=["Newton", "nearly separable", "L-BFGS", "single precision"],
+)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_each_solver_of_the_default_learner_finds_scikit_learns_optimum(rows, width, k, C, weighted):
+    rng = np.random.default_rng(0)
+    y, costs = np.arange(rows) % k, rng.uniform(0.2, 3, rows) if weighted else None
+    X = rng.normal(size=(rows, width)) + rng.normal(size=(k, width))[y]
+    peer = LogisticRegression(C=C * (2 if k == 2 else 1), solver="newton-cg", tol=1e-10, max_iter=500)
+    expected = peer.fit(X, y, sample_weight=costs).predict_proba(X)
+    np.testing.assert_allclose(fit_logistic(X, y, k, C, costs).proba(X), expected, atol=2e-3)

@@ -11,6 +11,7 @@ class Plot {
     this.hiddenNames = new Set();
     this.watcher = new ResizeObserver(() => this.drawn && this.width !== this.holder.clientWidth && this.draw());
     this.watcher.observe(this.holder);
+    for (const type of ["pointermove", "pointerdown"]) this.element.addEventListener(type, () => this.wordCells(), true);
     followPointer(this.element, () => view.pointerHandler(this));
   }
 
@@ -26,11 +27,29 @@ class Plot {
     this.element.ariaLabel = figure.layout.title.text.replace(/<[^>]*>/g, "");
     this.holder.style.cssText = `flex: ${chart.width} 1 ${chart.width * 14}rem; overflow-x: ${chart.least_pixels ? "auto" : "visible"}`;
     this.setHeight(this.view.height);
-    if (!cells) return;
+    if (cells) for (const key of ["text", "customdata"]) figure.data[0][key] = cells.sets[0].map((line) => line.map(() => ""));
+    this.worded = undefined;
+    // An animation may skip the traces that never move, but it removes any layer in which it has no trace.
+    const moving = new Set(Object.keys(chart.moves).map((path) => Number(path.split(".")[1])));
+    const layers = figure.data.map(({ type, yaxis, zorder }) => `${type} ${yaxis} ${zorder}`);
+    const needed = (i) => moving.has(i) || layers.indexOf(layers[i]) === i || figure.data[i].type !== "scatter";
+    this.animated = layers.map((_, i) => i).filter((i) => this.view.scene.case || this.view.scene.quiz || needed(i));
+  }
+
+  // Words for thousands of cells take a while, so they are made only once a pointer could show them.
+  wordCells() {
+    const { figure, cells } = this.chart ?? {};
+    const stop = this.shown?.stop;
+    if (!cells || stop === undefined || this.worded === stop) return;
+    const { text, customdata } = figure.data[0];
     const chance = (rank, i, j) => `${cells.names[cells.likeliest[rank][i][j]]}: ${cells.percents[cells.shares[rank][i][j]]}`;
-    figure.data[0].customdata = cells.sets[0].map((line, i) =>
-      line.map((_, j) => cells.shares.map((_, rank) => chance(rank, i, j)).join("<br>")),
+    text.forEach((line, i) =>
+      line.forEach((_, j) => {
+        line[j] = cells.words[cells.sets[stepAt((step) => cells.enters[step]?.[i][j], stop)][i][j]];
+        customdata[i][j] ||= cells.shares.map((_, rank) => chance(rank, i, j)).join("<br>");
+      }),
     );
+    this.worded = stop;
   }
 
   setHeight(height) {
@@ -45,13 +64,10 @@ class Plot {
     const shown = (this.shown ??= {});
     const changed = values.filter(([path, value]) => shown[path] !== (shown[path] = JSON.stringify(value)));
     for (const [path, value] of changed) put(figure, path, structuredClone(value));
-    const recell = cells && shown.stop !== (shown.stop = stop);
-    if (recell)
-      figure.data[0].text = cells.sets[0].map((line, i) =>
-        line.map((_, j) => cells.words[cells.sets[stepAt((step) => cells.enters[step]?.[i][j], stop)][i][j]]),
-      );
-    if (first || recell || !this.width || changed.some(([path]) => !ANIMATED.test(path))) this.draw();
-    else if (changed.length) this.animate({ data: themed(figure.data, this.view.look) });
+    shown.stop = stop;
+    if (first || !this.width || changed.some(([path]) => !ANIMATED.test(path) || cells)) this.draw();
+    else if (changed.length)
+      this.animate({ traces: this.animated, data: this.animated.map((i) => themed(figure.data[i], this.view.look)) });
   }
 
   // An instant animation redraws the traces alone, and leaves the axes and the legend as they are.

@@ -1,5 +1,7 @@
 """The live chart: Plotly figures and the β slider, redrawn in the browser while the visitor drags."""
 
+import base64
+import zlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,11 +12,10 @@ from uuid import uuid4
 import streamlit as st
 
 from ndcore.plots.chart import Chart, to_json
-from ndcore.scenes.browser import live_script
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import check_beta
 from pages.ui.jobs.waiting import Waiting
-from pages.ui.scripts import PLOTLY_URL
+from pages.ui.scripts import LIVE_URL, PLOTLY_URL
 from pages.ui.state.cache import SCENES, cached
 from pages.ui.state.desk import desk
 from pages.ui.state.lesson import unanswered
@@ -33,11 +34,8 @@ class Sliding(NamedTuple):
 
 @cache
 def component(name: str) -> Any:
-    """The component whose script is ``name``.js in this folder, or else the library's live chart."""
-    if name == "live":
-        script = f"{live_script()}\nexport default draw;"
-    else:
-        script = (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
+    """The component whose script is ``name``.js in this folder."""
+    script = (Path(__file__).parent / f"{name}.js").read_text(encoding="utf-8")
     return st.components.v2.component(f"ndcore_{name}", js=script, isolate_styles=False)
 
 
@@ -92,16 +90,18 @@ def live(
                 on_click(click)
 
     def describe() -> str:
-        return to_json(lesson.before_answer(build()) if lesson else build())
+        text = to_json(lesson.before_answer(build()) if lesson else build())
+        return base64.b64encode(zlib.compress(text.encode(), 4)).decode()
 
     scene_key = ("scene", name, key, lesson and lesson.title)
     data = {
-        "scene": describe() if key is None else cached(scene_key, describe, SCENES),
+        "packed": describe() if key is None else cached(scene_key, describe, SCENES),
         "caption": caption,
         "note": "" if lesson else note,
         "scale": 1.15 if settings().present else 1,
         "fills": settings().present,
         "plotly": PLOTLY_URL,
+        "script": LIVE_URL,
         "visit": desk().visit,
         **(_imposed(sliding) if sliding else {}),
     }

@@ -169,6 +169,13 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
         nd.read_dataset(tmp_path / "large.csv")
 
 
+def test_an_upload_has_one_exact_limit_and_a_path_may_hold_more():
+    limits.check_upload(200_000_000)
+    with pytest.raises(ValueError, match="200,000,000 bytes .* ndcore app FILE"):
+        limits.check_upload(200_000_001)
+    limits.check_file(298_000_000)
+
+
 def test_small_files_that_unpack_to_a_lot(monkeypatch):
     corners = workbook(Data=ROWS)
     corners["Data"]["XFD1000000"] = 1
