@@ -14,6 +14,7 @@ NAMES = (
     "intervals",
     "checking",
     "blend",
+    "blend_speed",
     "estimates",
     "rivals",
     "memory",

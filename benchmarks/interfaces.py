@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,12 +28,12 @@ Times = dict[str, float]
 
 
 def write_table(path: Path, rows: int, features: int, classes: int) -> None:
+    """The table, and beside it as many later rows."""
     rng = np.random.default_rng(0)
-    y = np.arange(rows) % classes
-    X = rng.normal(size=(classes, features))[y] * 3 / np.sqrt(features) + rng.normal(size=(rows, features))
-    pd.DataFrame(X.round(3)).add_prefix("x").assign(label=[f"c{label}" for label in y]).to_csv(
-        path, index=False
-    )
+    centres, y = rng.normal(size=(classes, features)) * 3 / np.sqrt(features), np.arange(rows) % classes
+    for file in (path, path.with_name("later.csv")):
+        X = centres[y] + rng.normal(size=(rows, features))
+        pd.DataFrame(X.round(3)).add_prefix("x").assign(label=[f"c{c}" for c in y]).to_csv(file, index=False)
 
 
 def library(path: Path) -> Times:
@@ -69,7 +70,6 @@ def library(path: Path) -> Times:
         "beta_for_share": lambda: nd.beta_for_share(p, 0.2),
         "beta_for_score": lambda: nd.beta_for_score(p, y),
         "choose": lambda: nd.choose(post, nd.RecallNeed(0.9)),
-        "analyse": lambda: nd.analyse(data, need=nd.RecallNeed(0.9), folds=5).predict(X),
         "NondeterministicClassifier": lambda: nd.NondeterministicClassifier().fit(X, y).predict_set(X),
         "CalibratedSetClassifier": lambda: nd.CalibratedSetClassifier().fit(X, y).predict_set(X),
         "NaiveCredalClassifier": lambda: nd.NaiveCredalClassifier().fit(X, y).predict_set(X.iloc[:1000]),
@@ -78,21 +78,42 @@ def library(path: Path) -> Times:
     }
     for name, job in jobs.items():
         timed(name, job)
+    start, saved = time.perf_counter(), path.with_suffix(".ndcore")
+    (work := nd.analyse(data, need=nd.RecallNeed(0.9), folds=5)).predict(X)
+    times["`analyse`"] = time.perf_counter() - start
+    _ = work.choice
+    parts: dict[str, Callable[[nd.Analysis], object]] = {
+        "save": lambda own: own.save(saved),
+        "load": lambda own: nd.load(saved),
+        "check": lambda own: own.check(path.with_name("later.csv")),
+        "by": lambda own: own.by("x0"),
+        "weak_spots": lambda own: own.weak_spots(),
+        "explain": lambda own: own.explain(X.iloc[:1]),
+        "compare_rules": lambda own: own.compare_rules(["lac"]),
+        "report": lambda own: own.report(),
+        "figures": lambda own: own.figures(),
+    }
+    for name, part in parts.items():  # Once, since an analysis keeps its results.
+        times[f"`{name}`"] = best_times(partial(part, work), rounds=1)[0]
     return times
 
 
 def commands(path: Path) -> Times:
+    saved, later = path.with_suffix(".ndcore"), path.with_name("later.csv")
     lines = {
-        "sweep": [path, "--folds", "5"],
+        "sweep": [saved],
         "choose": [path, "--folds", "5"],
-        "predict": [path, path, "--recall", "0.9", "--folds", "5"],
+        "predict": [saved, later],
+        "check": [saved, later],
+        "explain": [saved, later, "--row", "2"],
         "study": [path, "--learners", "nb", "--folds", "2", "--repeats", "1", "--no-checkpoints"],
     }
     times = {}
     for name, words in lines.items():
         start = time.perf_counter()
         command = [sys.executable, "-m", "ndcore.cli", name, *map(str, words)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        assert done.returncode < 2, done.stderr  # A check may end with 1.
         times[f"`ndcore {name}`"] = time.perf_counter() - start
     return times
 
@@ -100,7 +121,10 @@ def commands(path: Path) -> Times:
 def pages(browser: Browser, path: Path) -> Times:
     """A first visit to each page, with whatever training it starts."""
     times = {}
-    with serve() as server, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+    with (
+        serve(NDCORE_BLEND_SECONDS="0") as server,
+        browser.new_context(viewport={"width": 1366, "height": 768}) as context,
+    ):
         page = context.new_page()
         page.set_default_timeout(1_200_000)
         page.goto(f"{server.url}/data?folds=5&learners=logistic,nb")
@@ -120,6 +144,15 @@ def pages(browser: Browser, path: Path) -> Times:
                 anyway.first.click()
                 settle(page)
             times[f"{title} page"] = time.perf_counter() - start - 0.1
+        page.get_by_test_id("stTopNavLink").filter(has_text="Check").first.click()
+        page.locator("h1").filter(has_text="still hold").wait_for()
+        settle(page)
+        start = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(path.with_name("later.csv"))
+        page.get_by_text("later.csv").first.wait_for()
+        page.locator(".js-plotly-plot").first.wait_for()
+        settle(page, quiet=100)
+        times["Check page, upload"] = time.perf_counter() - start - 0.1
     return times
 
 

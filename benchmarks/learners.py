@@ -1,7 +1,8 @@
 """Cross-validating ``svm`` and ``lr``, beside a plain ``GridSearchCV`` on all cores and the same folds.
 
 scikit-learn has deprecated its svm's probabilities. So the plain search only picks C; the probabilities
-at that C are ours, and are left out of its time.
+at that C are ours, and are left out of its time. The plain search always repeats its inner folds five
+times. Ours does so with ``search="full"``, which is equal work, and by default repeats less on larger tables.
 """
 
 import time
@@ -62,24 +63,19 @@ def main() -> None:
         for data in map(nd.load_dataset, SETS):
             start = time.perf_counter()
             post = nd.cross_val_posteriors(name, data.X, data.y, folds=5, repeats=1)
-            ours = time.perf_counter() - start
+            quick, start = time.perf_counter() - start, time.perf_counter()
+            full = nd.make_learner(name, search="full")
+            nd.cross_val_posteriors(full, data.X, data.y, folds=5, repeats=1)
+            equal = time.perf_counter() - start
             proba, plain = plain_posteriors(name, data.X.to_numpy(float), post)
-            ratios.append(plain / ours)
+            ratios.append((plain / equal, plain / quick))
             gaps.append(f1(post.proba, post.y) - f1(proba, post.y))
-            lines.append(
-                [
-                    name,
-                    data.name,
-                    show_time(ours),
-                    show_time(plain),
-                    f"{ratios[-1]:.1f}×",
-                    f"{gaps[-1]:+z.2f}",
-                ]
-            )
-        lines.append(
-            [name, "mean", "", "", f"{np.exp(np.log(ratios).mean()):.1f}×", f"{np.mean(gaps):+z.2f}"]
-        )
-    print_table(["Learner", "Data", "ndcore", "GridSearchCV", "Speed", "F1, ours less theirs"], lines)
+            speeds = (f"{ratio:.1f}×" for ratio in ratios[-1])
+            lines.append([name, data.name, show_time(plain), *speeds, f"{gaps[-1]:+z.2f}"])
+        means = (f"{ratio:.1f}×" for ratio in np.exp(np.log(ratios).mean(axis=0)))
+        lines.append([name, "mean", "", *means, f"{np.mean(gaps):+z.2f}"])
+    header = ["GridSearchCV", "Faster at equal work", "Faster by default", "F1 by default, ours less theirs"]
+    print_table(["Learner", "Data", *header], lines)
 
 
 if __name__ == "__main__":

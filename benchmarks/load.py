@@ -1,6 +1,7 @@
 """A class of thirty browsers on one local server: errors, mixed-up data, repeated training and memory."""
 
 import asyncio
+import io
 import random
 import re
 import shutil
@@ -11,8 +12,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 import psutil
-from playwright.async_api import Browser, Page, async_playwright, expect
+from playwright.async_api import Browser, FilePayload, Page, async_playwright, expect
 
+import ndcore as nd
 from benchmarks.driving import IDLE, QUIET, Server, serve
 from benchmarks.timing import print_table, show_time
 
@@ -32,6 +34,7 @@ PATIENCE = 300_000
 class Tally:
     server: Server
     begun: int = 0
+    offered: set[int] = field(default_factory=set)
     seconds: list[float] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     cpu: list[float] = field(default_factory=list)
@@ -50,6 +53,14 @@ def own_table(visitor: int) -> bytes:
     y = rng.integers(3, size=2000)
     table = pd.DataFrame(rng.normal(size=(2000, 4)) + y[:, None]).round(3).add_prefix("x")
     return str(table.assign(kind=[f"owner{visitor}x{label}" for label in y]).to_csv(index=False)).encode()
+
+
+def own_file(visitor: int) -> FilePayload:
+    """Every other uploader brings a saved analysis of their table."""
+    if visitor % 2:
+        return {"name": "mine.csv", "mimeType": "text/csv", "buffer": own_table(visitor)}
+    nd.analyse(nd.read_dataset(own_table(visitor)), need=nd.RecallNeed(0.9)).save(file := io.BytesIO())
+    return {"name": "mine.ndcore", "mimeType": "application/zip", "buffer": file.getvalue()}
 
 
 async def go(page: Page, title: str, heading: str) -> None:
@@ -80,11 +91,9 @@ async def arrive(browser: Browser, tally: Tally, visitor: int) -> Page:
     page.on("pageerror", lambda error: tally.faults.append(str(error)))
     await page.goto(tally.server.url + ("/data" if visitor < UPLOADERS else "/"))
     if visitor < UPLOADERS:
-        await page.locator("input[type=file]").set_input_files(
-            {"name": "mine.csv", "mimeType": "text/csv", "buffer": own_table(visitor)}
-        )
-        await page.get_by_role("button", name="Use this file").click()
-        await expect(page.get_by_test_id("stMain")).to_contain_text("In use: mine.csv")
+        await page.locator("input[type=file]").set_input_files(own_file(visitor))
+        await page.get_by_role("button", name=re.compile("(Use|Open) this")).click()
+        await expect(page.get_by_test_id("stMain")).to_contain_text("In use: mine")
         await go(page, "Explore", PAGES["Explore"])
     await expect(page.get_by_test_id("recall")).to_be_visible()
     return page
@@ -100,6 +109,8 @@ async def work(page: Page, tally: Tally, visitor: int) -> None:
         if len(tally.seconds) % 100 == 0:
             tally.note_memory()
         tally.faults += await page.locator("[data-testid=stException], .nd-error").all_inner_texts()
+        if await page.get_by_role("button", name="Use the blend").count():
+            tally.offered.add(visitor)
         owners = set(re.findall(r"owner(\d+)x", await page.locator("body").inner_text()))
         if owners - {str(visitor)}:
             tally.faults.append(f"Visitor {visitor} saw the data of {owners}.")
@@ -132,19 +143,20 @@ def main() -> None:
     trained = Counter(re.findall(r"^started (\('testing'.*)", log, re.MULTILINE))
     stopped = Counter(re.findall(r"^stopped (\('testing'.*)", log, re.MULTILINE))
     twice = [key for key, count in (trained - stopped).items() if count > 1]
-    freed = any("'blend'" in key for key in stopped)
+    freed = any("'letter'" in key for key in stopped)
     faults = [*tally.faults, *re.findall(r"^Traceback.*", log, re.MULTILINE)]
     header = [
         "Errors or mixed-up data",
         "Trainings",
         "Done twice",
         "Long job freed on closing",
+        "Visitors who saw an offer",
         "Median wait",
         "95th percentile",
         "Server CPU an interaction",
     ]
     waits = map(show_time, [*np.quantile(tally.seconds, [0.5, 0.95]), np.ptp(tally.cpu) / INTERACTIONS])
-    print_table(header, [[len(faults), trained.total(), len(twice), freed, *waits]])
+    print_table(header, [[len(faults), trained.total(), len(twice), freed, len(tally.offered), *waits]])
     done, *memory = zip(*tally.memory, strict=True)
     print_table(["Interactions", *map(str, done)], [["Server, MB", *memory[0]], ["Workers, MB", *memory[1]]])
     if faults or twice or not freed:

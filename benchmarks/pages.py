@@ -161,7 +161,8 @@ def main() -> None:
         with serve(plain_command()) as server, opened(browser, server.url) as page:
             rerun = slider_times(page, ours=False)[0]
         print(f"A rerun of the one-chart app takes {show_time(rerun)}.\n")
-        with serve() as server:
+        # A trial of the blend would run beside the plain app too, and slow both.
+        with serve(NDCORE_BLEND_SECONDS="0") as server:
             drags(browser, server.url, rerun)
             page_changes(browser, server.url, rerun)
 

@@ -18,7 +18,7 @@ from ndcore.study.rules import CREDAL_TITLE
 from pages.ui.charts.live import still
 from pages.ui.forms.need_form import rule_box
 from pages.ui.forms.rare import offered
-from pages.ui.jobs.pool import Call
+from pages.ui.jobs.job import Call
 from pages.ui.jobs.waiting import background
 from pages.ui.panels import contenders
 from pages.ui.panels.decision import caveats, decision_chart

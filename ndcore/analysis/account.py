@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ndcore.analysis.source import Source, outline_of, report_of, target_name
+from ndcore.analysis.source import Source, group_name, outline_of, report_of, target_name
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
 from ndcore.data.order import as_frame
@@ -39,11 +39,7 @@ def say_contents(source: Source, most: int = 12) -> list[str]:
         features = as_frame(outline.X).columns
         said.append(f"The model learns from {counted(len(features), 'column')}: {listing(features, most)}.")
     if source.groups is not None and getattr(source, "grouping", "used") == "used":
-        group = (
-            report.named("group")[0]
-            if report and report.named("group")
-            else getattr(source.groups, "name", None)
-        )
+        group = group_name(source)
         by = "" if group is None else f", by {listing([group])}"
         said.append(f"The rows form {counted(len(set(source.groups)), 'group')}{by}.")
     return said

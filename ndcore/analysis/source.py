@@ -56,6 +56,13 @@ def target_name(source: Source) -> Hashable | None:
     return report.named("target")[0] if report else getattr((outline_of(source) or source).y, "name", None)
 
 
+def group_name(source: Source) -> Hashable | None:
+    """The name of the column of groups, if they came from one."""
+    if report := report_of(source):
+        return next(iter(report.named("group")), None)
+    return getattr((outline_of(source) or source).groups, "name", None)
+
+
 def build_source(table: Table, options: ReadOptions) -> Dataset | FilePosteriors:
     """A file as whichever kind it is."""
     return (build_posteriors if holds_probabilities(table, options) else build_dataset)(table, options)

@@ -14,7 +14,7 @@ from ndcore.analysis.answers import held_out_table, prediction_table
 from ndcore.analysis.new_cases import as_cases
 from ndcore.analysis.offer import AUTO, QUICK, SLOW, Offer, find_offer
 from ndcore.analysis.own_model import is_foreign, with_learner, without_model
-from ndcore.analysis.source import Source, rows_of
+from ndcore.analysis.source import Source, group_name, rows_of
 from ndcore.analysis.steps import Step
 from ndcore.analysis.trained import Trained
 from ndcore.analysis.views import Views
@@ -295,11 +295,11 @@ class Analysis(Views, Trained):
             ``elsewhere``, and the rows' ``lines``. Having been searched for, a spot looks a little worse than
             it is.
         """
-        from ndcore.analysis.subgroups.recall import group_name, table_of
+        from ndcore.analysis.subgroups.recall import table_of
         from ndcore.analysis.subgroups.weak_spots import find_weak_spots
 
         key = (self.post_key, self.decision)
-        arguments = (table_of(self), self.post, self.sets, self.lines, group_name(self))
+        arguments = (table_of(self), self.post, self.sets, self.lines, group_name(self.source))
         return self.run(
             Step("weak spots", key, find_weak_spots, arguments, doing="Looking for weak spots")
         ).copy()

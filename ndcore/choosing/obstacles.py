@@ -6,6 +6,7 @@ from ndcore.arrays import Floats
 from ndcore.choosing.needs import Need, RecallNeed, say_target
 from ndcore.choosing.recall import rows_needed
 from ndcore.data.labels import columns_of
+from ndcore.data.reading.errors import counted
 from ndcore.posteriors.table import Posteriors
 from ndcore.scoring.percent import percent
 from ndcore.sets.decision import Decision
@@ -63,7 +64,7 @@ def find_obstacle(post: Posteriors, need: Need | None, decision: Decision) -> st
         )
     if most:
         short = _short_of(post, need, decision)
-        limit = f"With at most {most} class{'es' * (most > 1)} in an answer"
+        limit = f"With at most {counted(most, 'class')} in an answer"
         whose = " for the named classes" * bool(need.classes)
         return short and f"{limit}, {short}. Allow more, or ask for less{whose}."
     if not decision.rule.takes_beta:

@@ -1,6 +1,5 @@
 """Charts as Plotly figures, to restyle or publish."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -19,12 +18,9 @@ def as_figure(chart: Chart, stop: int = 0) -> Any:
     return Figure(chart.at(stop)).update_layout(template="none")
 
 
-def as_figures(charts: Iterable[Chart], stop: int = 0) -> dict[str, Any]:
-    return {chart.name: as_figure(chart, stop) for chart in charts}
-
-
 def figures_of(work: Analysis) -> dict[str, Any]:
     post, decision = work.post, work.decision
     stop = int(np.argmax(stops_of(decision) == decision.value))
     charts = [*explore_scene(post, decision).charts, choice_scene(post, decision, work.choice).charts[0]]
-    return {**as_figures(charts, stop), "together": as_figure(together_chart(post, work.sets))}
+    drawn = {chart.name: as_figure(chart, stop) for chart in charts}
+    return {**drawn, "together": as_figure(together_chart(post, work.sets))}

@@ -78,8 +78,8 @@ def _lbfgs(design: Floats, codes: Ints, k: int, ridge: Floats, costs: Floats | N
         loss = log_loss_in_place(errors, codes, costs)
         return loss + np.vdot(pull, weights) / 2, (errors @ scaled.T + pull).ravel()
 
-    # The slopes are in standard errors. For a large table, the limit is a fifth of scikit-learn's default.
-    limit = max(1e-3, many * 2e-5 * np.sqrt(5 * k * len(codes)))
-    options = {"maxiter": 500, "gtol": limit, "ftol": max(slack, 1e-7 * many)}
+    # The slopes are in standard errors. A large table's limit is a twentieth of scikit-learn's default.
+    limit = max(1e-3, many * 5e-6 * np.sqrt(5 * k * len(codes)))
+    options = {"maxiter": 500, "gtol": limit, "ftol": max(slack, 1e-8 * many)}
     found = minimize(loss_and_slope, np.zeros(k * len(scale)), jac=True, method="L-BFGS-B", options=options)
     return found.x.reshape(k, -1) * scale

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools, Floats
+from ndcore.data.reading.errors import counted
 from ndcore.posteriors.checks import as_table, column_names
 from ndcore.sets.band import binary_band
 from ndcore.sets.base import Rule
@@ -85,7 +86,7 @@ class Decision:
 
     def __str__(self) -> str:
         most = self.rule.max_size
-        return self._setting() + (f", with at most {most} class{'es' * (most > 1)}" if most else "")
+        return self._setting() + (f", with at most {counted(most, 'class')}" if most else "")
 
     def _setting(self) -> str:
         names = self.classes or [f"column {j}" for j in range(len(self.floors or (0, 0)))]

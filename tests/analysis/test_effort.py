@@ -107,8 +107,8 @@ def test_single_precision_probabilities_are_read_without_a_copy_in_double(tmp_pa
 
 def test_a_fault_deep_in_a_large_file_names_its_line(tmp_path):
     given = pd.read_parquet(probabilities_file(tmp_path / "large.parquet", 30_000, 50))
-    given.iloc[25_000, 3] = 0.9
-    with pytest.raises(ValueError, match="Line 25001 has values that sum to 1.9"):
+    given.iloc[25_000, 3] += 0.5
+    with pytest.raises(ValueError, match=r"Line 25001 has values that sum to 1\.5,"):
         nd.read_posteriors(given)
 
 

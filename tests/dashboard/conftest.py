@@ -16,7 +16,7 @@ import app
 from ndcore.analysis.upload import File, Upload
 from pages.ui.charts import live
 from pages.ui.jobs import waiting
-from pages.ui.jobs.pool import Job
+from pages.ui.jobs.job import Job
 from pages.ui.panels import downloads
 from pages.ui.state.desk import Desk
 from pages.ui.state.saved import settings_of

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import ndcore as nd
-from ndcore.machine import memory_limit
-from pages.ui.jobs.pool import CORES, PER_VISITOR, Pool
+from ndcore.machine import CORES, memory_limit
+from pages.ui.jobs.pool import PER_VISITOR, Pool
 from pages.ui.state.cache import Cache
 
 # No guard for `__main__`, as in app.py: a worker that ran this file again would start workers of its own.

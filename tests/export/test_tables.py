@@ -57,7 +57,7 @@ def test_no_text_is_cut_in_silence_or_taken_for_markup(padding):
 
 
 def test_a_workbook_past_the_limit_is_refused():
-    with pytest.raises(ValueError, match="10,001,000 cells. Excel files are limited to 10,000,000"):
+    with pytest.raises(ValueError, match=r"10,001,000 cells\. Excel files are limited to 10,000,000"):
         to_excel(pd.DataFrame(np.zeros((10_001, 1000), dtype=np.int8)))
 
 

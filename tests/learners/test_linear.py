@@ -10,8 +10,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import ndcore as nd
-from ndcore.learners.multinomial import fit_logistic
 from ndcore.data.order import content_order
+from ndcore.learners.multinomial import fit_logistic
 from ndcore.learners.pairs import couple, fit_platt
 from ndcore.learners.search import C_GRID, inner_splits
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ndcore.analysis.answers import own_columns
 from ndcore.analysis.new_cases import as_cases
-from ndcore.analysis.source import Source, outline_of, report_of, target_name
+from ndcore.analysis.source import Source, group_name, outline_of, report_of, target_name
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import MERGED
 from ndcore.data.order import as_frame
@@ -90,15 +90,11 @@ def read_batch(
         facts["label"] = _labels(target, source.names)
     else:
         _ask_about_labels(table, source.names)
-    group_name = (
-        next(iter(report.named("group")), None)
-        if report
-        else getattr((outline or source).groups, "name", None)
-    )
-    if (group := table.get(str(group_name))) is not None:
+    grouped_by = group_name(source)
+    if (group := table.get(str(grouped_by))) is not None:
         facts["group"] = spelled(group)
-    elif group_name is not None:
-        notes.append(f"It has no column {group_name!r}, so each row counts as independent.")
+    elif grouped_by is not None:
+        notes.append(f"It has no column {grouped_by!r}, so each row counts as independent.")
     free = [column for column in table.columns if column is not target and column is not group]
     if ids := _id_column(table, free, report):
         facts["id"], id_column = spelled(ids), ids.name

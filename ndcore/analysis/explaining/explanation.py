@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,7 @@ class Explanation:
         pulls = self.all_pulls.reindex(columns=self.answer)
         return pulls.iloc[np.argsort(-pulls.abs().max(axis=1).to_numpy(), kind="stable")]
 
-    @property
+    @cached_property
     def settling(self) -> pd.Series:
         chances = {name: np.mean(self.decision.sets(p).sum(axis=1) == 1) for name, p in self.guesses.items()}
         # Of equal chances, the one that would move the probabilities most comes first.
@@ -167,15 +168,15 @@ def explain_new(work: Analysis, cases: Cases) -> Explanation:
     return Explanation(cases.X.astype(object).iloc[0], p, work.decision, **reasons)
 
 
-def line_of(work: Analysis, number: int, repeat: int = 1) -> int:
+def line_of(work: Analysis, number: int) -> int:
     """The line of the held-out probabilities for the row that the user knows by this number."""
     found = np.flatnonzero(work.lines == number)
-    if not 1 <= repeat <= len(found):
+    if not len(found):
         tested = ", ".join(map(str, work.lines[:3]))
         raise ValueError(
             f"Row {number} is not among the {work.post.n_rows:,} held-out rows, such as {tested}."
         )
-    return int(found[repeat - 1])
+    return int(found[0])
 
 
 def held_out_model(work: Analysis, line: int) -> tuple[Any, Ints]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ndcore.analysis.source import Source
+from ndcore.analysis.source import Source, group_name
 from ndcore.analysis.specification import Specification
 from ndcore.analysis.steps import Step
-from ndcore.analysis.subgroups.recall import CLASS, PLACE, figures_by, group_name, line_values, table_of
+from ndcore.analysis.subgroups.recall import CLASS, PLACE, figures_by, line_values, table_of
 from ndcore.analysis.subgroups.values import Values, values_of
 from ndcore.analysis.work import Analysis
 from ndcore.arrays import Bools, Ints
@@ -90,7 +90,7 @@ def recall_elsewhere(work: Analysis, column: Hashable) -> pd.DataFrame:
     if work.trains:
         lines = np.arange(len(work.table.y)) + 1 if work.table.lines is None else work.table.lines
         cells = table[column] if column in table.columns else pd.Series(lines, name=PLACE)
-        data, values, rows = work.table, values_of(cells, column == group_name(work)), post.row
+        data, values, rows = work.table, values_of(cells, column == group_name(work.source)), post.row
     folds = min(spec.folds, _INNER_FOLDS) if isinstance(spec.folds, int) else _INNER_FOLDS
     again, trials = replace(spec, folds=folds, repeats=1, sample=None, merge=()), _trials(values)
     fits = len(trials) * (1 + folds * bool(spec.need)) * work.trains

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ndcore.analysis.source import target_name
+from ndcore.analysis.source import group_name, target_name
 from ndcore.analysis.steps import Step
 from ndcore.analysis.subgroups.values import MISSING, Values, columns_beside, values_of
 from ndcore.analysis.work import Analysis
@@ -25,11 +25,6 @@ def table_of(work: Analysis) -> pd.DataFrame:
     return work.run(Step("columns", work.data_key, columns_beside, (work.data,)))
 
 
-def group_name(work: Analysis) -> Hashable:
-    report = getattr(work.source, "report", None)
-    return next(iter(report.named("group")), None) if report else getattr(work.source.groups, "name", None)
-
-
 def column_choices(work: Analysis) -> list[Hashable]:
     return [CLASS, *table_of(work).columns, PLACE]
 
@@ -38,7 +33,7 @@ def line_values(work: Analysis, column: Hashable) -> Values:
     """The value of each line of the held-out probabilities."""
     table, post = table_of(work), work.post
     if column in table.columns:
-        return values_of(table[column].iloc[post.row], as_categories=column == group_name(work))
+        return values_of(table[column].iloc[post.row], as_categories=column == group_name(work.source))
     if column in (CLASS, target_name(work.source)):
         return Values(column, "categories", post.y, post.names)
     if column == PLACE:

@@ -44,5 +44,5 @@ def listing(values: Iterable[object], most: int = 8) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """A number and its noun, such as "1 row" or "2 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """A number and its noun, such as "1 row" or "2 classes"."""
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -38,7 +38,6 @@ def load_bytes(file: File, name: str | None) -> tuple[bytes, str]:
     if isinstance(file, str | os.PathLike):
         path = Path(file).expanduser()
         try:
-            limits.check_file(path.stat().st_size)
             with path.open("rb") as opened:
                 return load_bytes(opened, name or path.name)
         except OSError as error:
@@ -48,9 +47,11 @@ def load_bytes(file: File, name: str | None) -> tuple[bytes, str]:
         raw = bytes(file)
     elif isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
         raise ValueError("The source must be a path, bytes, a file opened in binary mode or a data frame.")
+    elif file.seekable():
+        limits.check_file(size := file.seek(0, os.SEEK_END))
+        file.seek(0)
+        raw = file.read(size or limits.MAX_UNPACKED_BYTES + 1)  # A device has no size.
     else:
-        if file.seekable():
-            file.seek(0)
         raw = file.read(limits.MAX_UNPACKED_BYTES + 1)
     limits.check_file(len(raw))
     if raw.startswith(b"PK\x03\x04"):

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ndcore.choosing.search import SEARCHED
+from ndcore.data.reading.errors import counted
 from ndcore.scenes.scene import SCORES
 from ndcore.sets.rules import RULES
 from pages.ui.forms.rare import offered
@@ -117,7 +118,7 @@ def _limits(work: PageAnalysis) -> None:
     st.selectbox(
         "Never more than",
         sizes,
-        format_func=lambda size: f"{size} class{'es' * (size > 1)}" if size else "No limit",
+        format_func=lambda size: counted(size, "class") if size else "No limit",
         help="The most classes in any one answer, whatever the need or β.",
         width=280,
         **bound("max_size"),

@@ -8,17 +8,10 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
-
-import psutil
-from loky.backend import get_context
 
 from ndcore.machine import CORES, memory_limit, say_outgrown
-from pages.ui.jobs.worker import serve
+from pages.ui.jobs.job import Call, Job
+from pages.ui.jobs.process import Worker
 from pages.ui.state.cache import Cache
 
 WARM = 2
@@ -34,76 +27,6 @@ log = logging.getLogger("ndcore.jobs")
 if os.environ.get("NDCORE_LOG_JOBS"):
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
-Call = tuple[str, tuple[Any, ...]]
-
-
-@dataclass(eq=False)
-class Job:
-    """``watchers`` has a (visitor, slot) pair for each place that waits for the result.
-
-    ``memory`` is an estimate in bytes. A job that nobody asked for has an ``allowance`` in seconds of one
-    core. ``progress`` was ``reached`` that many seconds after the start. ``lost`` says that its worker died,
-    which another try may not repeat.
-    """
-
-    key: Hashable
-    call: Call | None = None
-    memory: float = 0
-    allowance: float | None = None
-    watchers: set[tuple[str, str]] = field(default_factory=set)
-    done: threading.Event = field(default_factory=threading.Event)
-    progress: float = 0.0
-    reached: float = 0.0
-    created: float = field(default_factory=time.monotonic)
-    started: float | None = None
-    result: Any = None
-    error: str | None = None
-    stopped: bool = False
-    lost: bool = False
-
-
-class _Worker:
-    """A ``spare`` one runs only jobs that nobody asked for, at the lowest priority."""
-
-    def __init__(self, spare: bool = False) -> None:
-        # multiprocessing's own processes would run `__main__` again, which Streamlit has made app.py.
-        context = get_context("loky")
-        self.pipe, far_end = context.Pipe()
-        self.folder = TemporaryDirectory(prefix="ndcore-", ignore_cleanup_errors=True)
-        self.process = context.Process(target=serve, args=(far_end, self.folder.name), daemon=True)
-        with far_end:
-            self.process.start()
-        self.job: Job | None = None
-        self.since = time.monotonic()
-        self.spare, self.yielding, self.spent = spare, False, 0.0
-        if spare:
-            self._lower_priority(19)
-
-    def _lower_priority(self, niceness: int) -> None:
-        if hasattr(os, "setpriority"):
-            with suppress(OSError):
-                # Linux keeps a priority for each thread.
-                threads = [int(thread.name) for thread in Path(f"/proc/{self.process.pid}/task").glob("*")]
-                for pid in threads or [self.process.pid]:
-                    os.setpriority(os.PRIO_PROCESS, pid, niceness)
-
-    def give_way(self) -> None:
-        """Let pages and quick jobs go first. That cannot be undone, so the worker ends with its job."""
-        if not (self.yielding or self.spare):
-            self._lower_priority(15)
-            self.yielding = True
-
-    def end(self) -> None:
-        self.process.terminate()
-        self.process.join()
-        self.folder.cleanup()
-
-    def usage(self) -> tuple[int, float]:
-        """Its bytes of memory, and the seconds of one core that it has used."""
-        with suppress(psutil.Error):
-            process = psutil.Process(self.process.pid)
-            return process.memory_info().rss, sum(process.cpu_times()[:2])
-        return 0, 0.0
 
 
 class Pool:
@@ -113,7 +36,7 @@ class Pool:
         self._present = present
         self._finished = Cache(max_bytes=1 << 30, max_entries=300)
         self._active: dict[Hashable, Job] = {}
-        self._workers: list[_Worker] = []
+        self._workers: list[Worker] = []
         self._changed = threading.Condition()
         self._closed = False
         os.environ["PYTHONSAFEPATH"] = "1"  # Or a random.py in the current folder would run in each worker.
@@ -191,14 +114,14 @@ class Pool:
         taken = sum(worker.job.memory for worker in self._workers if worker.job)
         return not taken or taken + job.memory <= LARGEST_JOBS * memory_limit()
 
-    def _start(self, worker: _Worker, job: Job) -> None:
+    def _start(self, worker: Worker, job: Job) -> None:
         log.info("started %s in process %s", job.key, worker.process.pid)
         worker.job, worker.spent = job, worker.usage()[1]
         worker.since = job.started = time.monotonic()
         threading.Thread(target=self._run, args=(worker, job), daemon=True).start()
 
     @property
-    def _usual(self) -> list[_Worker]:
+    def _usual(self) -> list[Worker]:
         return [worker for worker in self._workers if not worker.spare]
 
     def _start_queued(self) -> None:
@@ -215,7 +138,7 @@ class Pool:
                 quick = sum(now - w.since < LONG_SECONDS for w in self._usual)
                 if quick >= CORES or len(self._usual) >= MOST_WORKERS:
                     return
-                self._workers.append(worker := _Worker())
+                self._workers.append(worker := Worker())
             self._start(worker, job)
             busy.update(visitors)
 
@@ -227,7 +150,7 @@ class Pool:
             return
         if self._has_room(queued[0]):
             if worker is None:
-                self._workers.append(worker := _Worker(spare=True))
+                self._workers.append(worker := Worker(spare=True))
             self._start(worker, queued[0])
 
     def _resize(self) -> None:
@@ -243,9 +166,9 @@ class Pool:
                 self._workers.remove(worker)
                 worker.end()
         if all(worker.yielding for worker in self._usual) and len(self._usual) < MOST_WORKERS:
-            self._workers.append(_Worker())
+            self._workers.append(Worker())
 
-    def _run(self, worker: _Worker, job: Job) -> None:
+    def _run(self, worker: Worker, job: Job) -> None:
         size, alive = 0, True
         try:
             worker.pipe.send(job.call)

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from ndcore.machine import memory_limit, say_time_left, say_too_large
-from pages.ui.jobs.pool import Call, Job, Pool
+from pages.ui.jobs.job import Call, Job
+from pages.ui.jobs.pool import Pool
 from pages.ui.state.cache import size_of
 from pages.ui.state.desk import DESKS, desk
 

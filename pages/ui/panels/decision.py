@@ -6,6 +6,7 @@ import streamlit as st
 
 from ndcore.analysis import claims
 from ndcore.analysis.work import Analysis
+from ndcore.data.reading.errors import counted
 from ndcore.plots.stops import slider_key
 from ndcore.scenes.scene import Scene
 from ndcore.sets.beta import format_beta
@@ -26,7 +27,7 @@ def _note(work: Analysis, scored: bool) -> str:
     ]:
         notes.append(f"Floors under β: {', '.join(floors[:12])}{', …' if floors[12:] else '.'}")
     if (most := decision.rule.max_size) and decision.rule.takes_beta:
-        notes.append(f"No answer has more than {most} class{'es' * (most > 1)}.")
+        notes.append(f"No answer has more than {counted(most, 'class')}.")
     if not decision.rule.takes_beta:
         notes.append(f"Answers use {decision}, which follows from your need and is not a β: “{need}”")
     elif need:

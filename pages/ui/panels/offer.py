@@ -7,7 +7,7 @@ import streamlit as st
 
 from ndcore.analysis.offer import SLOW, budget
 from ndcore.analysis.steps import Step
-from pages.ui.jobs.pool import Job
+from pages.ui.jobs.job import Job
 from pages.ui.jobs.waiting import release, submit
 from pages.ui.state.analysis import PageAnalysis, job_of
 from pages.ui.state.desk import desk

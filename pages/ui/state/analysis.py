@@ -12,7 +12,7 @@ from ndcore.analysis.effort import Effort
 from ndcore.analysis.steps import Step
 from ndcore.analysis.upload import Upload
 from ndcore.analysis.work import Analysis
-from pages.ui.jobs.pool import Call
+from pages.ui.jobs.job import Call
 from pages.ui.jobs.waiting import PATIENCE, Unready, background, release, started
 from pages.ui.state.cache import cached
 from pages.ui.state.desk import desk

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ndcore.analysis.explaining.explanation import Explanation
     from ndcore.analysis.upload import File, Upload
     from ndcore.data.points import Edit
-    from pages.ui.jobs.pool import Job
+    from pages.ui.jobs.job import Job
     from pages.ui.state.settings import Settings
     from pages.ui.state.upload import NewFile
 

@@ -171,7 +171,7 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
 
 def test_an_upload_has_one_exact_limit_and_a_path_may_hold_more():
     limits.check_upload(200_000_000)
-    with pytest.raises(ValueError, match="200,000,000 bytes .* ndcore app FILE"):
+    with pytest.raises(ValueError, match=r"200,000,000 bytes .* ndcore app FILE"):
         limits.check_upload(200_000_001)
     limits.check_file(298_000_000)
 
