@@ -100,7 +100,7 @@ def library(path: Path) -> Times:
 
 def commands(path: Path) -> Times:
     saved, later = path.with_suffix(".ndcore"), path.with_name("later.csv")
-    lines = {
+    lines: dict[str, list[object]] = {
         "sweep": [saved],
         "choose": [path, "--folds", "5"],
         "predict": [saved, later],

@@ -175,3 +175,11 @@ def test_the_papers_tables_hold_numbers_so_that_they_sort_as_numbers(tab):
     table = tab.open("/paper").go("paper", **{"paper-tab": "Tables 4–8"}).app.dataframe[0].value
     assert list(table.select_dtypes(exclude="number")) == ["Data set", "Rule", "Note"]
     assert table["F1"].between(1, 100).all()
+
+
+def test_a_slow_test_elsewhere_asks_first_although_the_usual_test_did_not(tab, monkeypatch):
+    usual = nd.analyse(nd.load_dataset("vowel"), folds=2).effort().wait
+    monkeypatch.setattr("pages.ui.state.analysis.SLOW_SECONDS", 2 * usual)
+    tab.open("/choose?dataset=vowel&folds=2&elsewhere=1")
+    assert "Train anyway" not in tab.buttons
+    assert "Train anyway" in tab.go("choose", **{"choose-tab": "Will it hold elsewhere?"}).buttons

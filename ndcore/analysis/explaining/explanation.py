@@ -187,7 +187,8 @@ def held_out_model(work: Analysis, line: int) -> tuple[Any, Ints]:
     if unseen:
         return work.model, past
     training = (spec.learner, work.table.X.iloc[past], work.table.y.iloc[past], spec.seed)
-    return work.run(Step("fold model", (work.post_key, int(post.split[line])), fit_model, training, 1)), past
+    key = (work.post_key, int(post.split[line]))
+    return work.run(Step("fold model", key, fit_model, training, 1, effort=work.effort(tests=False))), past
 
 
 def explain_held_out(work: Analysis, line: int) -> Explanation:

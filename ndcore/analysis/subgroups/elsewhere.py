@@ -95,6 +95,9 @@ def recall_elsewhere(work: Analysis, column: Hashable) -> pd.DataFrame:
     again, trials = replace(spec, folds=folds, repeats=1, sample=None, merge=()), _trials(values)
     fits = len(trials) * (1 + folds * bool(spec.need)) * work.trains
     key = (work.data_key, again, column)
-    found = work.run(Step("elsewhere", key, try_elsewhere, (data, again, trials), fits, "Testing elsewhere"))
+    effort = replace(work.effort(), seconds=fits * work.effort(tests=False).seconds) if fits else None
+    found = work.run(
+        Step("elsewhere", key, try_elsewhere, (data, again, trials), fits, "Testing elsewhere", effort)
+    )
     hit = pd.Series(work.sets[np.arange(len(post.y)), post.y])
     return found.assign(usual=[hit[tested[rows]].mean() for _, _, tested in trials]).rename_axis(column)

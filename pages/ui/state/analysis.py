@@ -65,17 +65,22 @@ class PageAnalysis(Analysis):
 
     def _ask_first(self, slot: str, key: Hashable, step: Step) -> None:
         """Before training that takes minutes or cannot fit in memory, say so and offer other ways."""
-        approved, effort, tests = desk().approved, step.effort, step.name == "testing"
+        approved, effort, tests = desk().approved, step.effort, step.fits > 1
         if not effort or needs_no_question(effort) or key in approved or started(slot, key):
             return
         release(slot)
         say(say_demand(self, effort), "warning")
+        share = self.effort(tests).wait / effort.wait  # A step may test many times over.
         with st.container(horizontal=True):
-            if not slot.startswith("compare") and (other := quicker_learner(self, tests, SLOW_SECONDS)):
+            if not slot.startswith("compare") and (
+                other := quicker_learner(self, tests, share * SLOW_SECONDS)
+            ):
                 label, learner = f"Use {say_model(other).split(',')[0]} instead", other.specification.learner
                 st.button(label, f"quicker-{slot}", on_click=change, kwargs={"learner": learner})
             # Where only memory is short, the largest sample that needs no further question is the best.
-            if size := smaller_sample(self, tests, SAMPLE_SECONDS if effort.within_limit else SLOW_SECONDS):
+            if size := smaller_sample(
+                self, tests, share * (SAMPLE_SECONDS if effort.within_limit else SLOW_SECONDS)
+            ):
                 label = f"Use a sample of {size:,} rows"
                 st.button(label, f"sample-{slot}", on_click=change, kwargs={"sample": size})
             if effort.within_limit:
