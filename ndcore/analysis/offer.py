@@ -31,8 +31,10 @@ class Offer:
     rows: int | None
 
     def __str__(self) -> str:
-        tried = f" Both were tested on {self.rows:,} of the rows." if self.rows else ""
-        return f"A slower model, a blend of six, {self.gain}.{tried}"
+        said = f"A slower model, a blend of six, {self.gain}."
+        if self.rows:
+            said += f" That is from a test of both on {self.rows:,} of the rows, so your figures will differ."
+        return said
 
 
 def budget() -> float:

@@ -1,5 +1,6 @@
 """What a visitor's need, or their β, gains from one learner over another, if that is more than noise."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ndcore.arrays import Floats, Ints
 from ndcore.choosing.choice import resampled_lines
-from ndcore.choosing.needs import Need
+from ndcore.choosing.needs import Need, RecallNeed
 from ndcore.choosing.obstacles import find_obstacle
 from ndcore.choosing.uncertainty import effective_count, student
 from ndcore.posteriors.table import Posteriors
@@ -31,6 +32,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Gain:
+    """What is gained in the aim of a ``need``, or without one in recall and size."""
+
     need: Need | None
     before: Outcome
     after: Outcome
@@ -39,10 +42,14 @@ class Gain:
         old, new = self.before, self.after
         if self.need:
             return self.need.say_gain(new.aim, old.aim)
-        return (
-            f"has the true class in {percent(new.recall)} of its answers instead of {percent(old.recall)} at "
-            f"this β, with {new.size:.2f} classes per answer instead of {old.size:.2f}"
-        )
+        figures = [
+            ("has the true class in {} of its answers", percent(new.recall), percent(old.recall)),
+            ("names {} classes per answer", f"{new.size:.2f}", f"{old.size:.2f}"),
+        ]
+        said = [f"{words.format(now)} instead of {then}" for words, now, then in figures if now != then]
+        traded = (new.recall > old.recall) == (new.size > old.size)
+        # The gain comes first, and its price after it.
+        return (", though it " if traded else ", and ").join(said if new.recall > old.recall else said[::-1])
 
 
 def _lines(post: Posteriors, need: Need | None, decision: Decision) -> Floats:
@@ -54,6 +61,13 @@ def _lines(post: Posteriors, need: Need | None, decision: Decision) -> Floats:
     return np.array([aim, hit, size], dtype=np.float64)
 
 
+def _beyond_noise(gained: float, figure: Callable[[int, Ints], float], post: Posteriors, seed: int) -> bool:
+    """``figure`` gives what the first or the second learner reaches on some lines."""
+    gaps = [figure(1, drawn) - figure(0, drawn) for drawn in islice(resampled_lines(post, seed), _RESAMPLES)]
+    count = min(effective_count(post.units), len(gaps))
+    return bool(count > 1 and gained > student(count) * np.std(gaps, ddof=1))
+
+
 def find_gain(
     posts: tuple[Posteriors, Posteriors], decisions: tuple[Decision, Decision], need: Need | None, seed: int
 ) -> Gain | None:
@@ -63,12 +77,7 @@ def find_gain(
     """
     lines = [_lines(post, need, decision) for post, decision in zip(posts, decisions, strict=True)]
     before, after = (Outcome(*each.mean(axis=1).tolist()) for each in lines)
-    lower = bool(need and need.lower_is_better)
-    gained = before.aim - after.aim if lower else after.aim - before.aim
-    if gained <= (_LEAST_SHARE * before.aim if lower else _LEAST_POINTS):
-        return None
-    if find_obstacle(posts[1], need, decisions[1]):
-        return None
+    unmet = [find_obstacle(post, need, decision) for post, decision in zip(posts, decisions, strict=True)]
 
     def aim(side: int, drawn: Ints) -> float:
         if not (need and need.tuned):
@@ -76,6 +85,18 @@ def find_gain(
         sample = posts[side].take(drawn)
         return float(_lines(sample, need, need.solve(sample, decisions[side].rule))[0].mean())
 
-    gaps = [aim(1, drawn) - aim(0, drawn) for drawn in islice(resampled_lines(posts[0], seed), _RESAMPLES)]
-    count = min(effective_count(posts[0].units), len(gaps))
-    return Gain(need, before, after) if count > 1 and gained > student(count) * np.std(gaps, ddof=1) else None
+    def recall(side: int, drawn: Ints) -> float:
+        return float(lines[side][1, drawn].mean())
+
+    lower = bool(need and need.lower_is_better)
+    gained = before.aim - after.aim if lower else after.aim - before.aim
+    worthwhile = gained > (_LEAST_SHARE * before.aim if lower else _LEAST_POINTS)
+    if worthwhile and not unmet[1] and _beyond_noise(gained, aim, posts[0], seed):
+        return Gain(need, before, after)
+    # Where answers cannot get shorter, or may not get longer, a better model shows in its recall.
+    no_longer = after.size <= before.size and not unmet[1]
+    if isinstance(need, RecallNeed) and (no_longer or (unmet[0] and decisions[0].rule.max_size)):
+        gained = after.recall - before.recall
+        if gained > _LEAST_POINTS and _beyond_noise(gained, recall, posts[0], seed):
+            return Gain(None, before, after)
+    return None

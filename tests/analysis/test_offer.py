@@ -6,7 +6,7 @@ import pytest
 
 import ndcore as nd
 from ndcore.analysis.offer import say_auto
-from ndcore.choosing.gain import find_gain
+from ndcore.choosing.gain import Gain, Outcome, find_gain
 from ndcore.cli import main
 from ndcore.posteriors import training
 
@@ -52,11 +52,37 @@ def test_the_offer_has_the_figures_that_the_two_learners_give_alone(quick):
         ({"need": nd.SizeNeed(1.2)}, "meets your need with the true class in"),
         ({"need": nd.ScoreNeed("f2")}, "on F2 instead of"),
         ({"need": nd.CostNeed()}, "a case instead of"),
-        ({"beta": 1}, "at this β"),
+        ({"beta": 1}, "of its answers instead of"),
     ],
 )
 def test_it_speaks_in_the_terms_of_the_need(quick, asked, words):
     assert words in str(quick.revised(**asked).offer)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [{"max_size": 1}, {"need": nd.RecallNeed(0.2)}, {"need": nd.RecallNeed(1), "max_size": 1}],
+    ids=str,
+)
+def test_where_sizes_cannot_tell_the_learners_apart_recall_does(quick, asked):
+    limited = quick.revised(**asked)
+    new, old = (100 * work.scores["recall"] for work in (limited.revised(learner="blend"), limited))
+    assert f"has the true class in {new:.1f}% of its answers instead of {old:.1f}%" in str(limited.offer)
+
+
+@pytest.mark.parametrize(
+    ("recall", "size", "said"),
+    [
+        (0.95, 1.5, "has the true class in 95.0% of its answers instead of 90.0%"),
+        (0.9, 1.2, "names 1.20 classes per answer instead of 1.50"),
+        (0.95, 1.2, "instead of 90.0%, and names 1.20 classes per answer instead of 1.50"),
+        (0.95, 1.6, "instead of 90.0%, though it names 1.60 classes per answer instead of 1.50"),
+        (0.88, 1.1, "instead of 1.50, though it has the true class in 88.0% of its answers instead of 90.0%"),
+    ],
+)
+def test_the_gain_comes_first_and_equal_figures_are_left_out(recall, size, said):
+    text = str(Gain(None, Outcome(0, 0.9, 1.5), Outcome(1, recall, size)))
+    assert text.endswith(said) and text.count("instead of") == said.count("instead of")
 
 
 def test_where_every_class_is_named_there_is_nothing_to_gain(quick):
