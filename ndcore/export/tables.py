@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -77,12 +78,19 @@ def excel_obstacle(rows: int, columns: int) -> str | None:
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
     # Excel counts an emoji as two characters.
     if len(text) > EXCEL_TEXT // 2 and len(units := text.encode("utf-16-le", "replace")) > 2 * EXCEL_TEXT:
-        mark = f" [Cut here: a cell holds no more. The CSV file has all {len(text):,} characters.]"
-        text = units[: 2 * (EXCEL_TEXT - len(mark))].decode("utf-16-le", "ignore") + mark
+        mark = f"[Cut short to fit a cell. The CSV file has all {len(text):,} characters.] "
+        text = mark + units[: 2 * (EXCEL_TEXT - len(mark))].decode("utf-16-le", "ignore")
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup.
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
     elif text:
         sheet.write_string(row, column, text, *style)
+
+
+def _cells(block: pd.DataFrame) -> list[list[Any]]:
+    """Each row's values, with None in a gap. A single-precision 0.1 is 0.1, as it is in CSV."""
+    cells, single = block.to_numpy(object, copy=True), np.flatnonzero(block.dtypes == np.float32)
+    cells[:, single] = block.iloc[:, single].to_numpy(np.float32).astype(str).astype(np.float64)
+    return list(np.where(pd.isna(cells), np.array(None), cells).tolist())
 
 
 def to_excel(table: pd.DataFrame, progress: Progress | None = None) -> bytes:
@@ -101,11 +109,8 @@ def to_excel(table: pd.DataFrame, progress: Progress | None = None) -> bytes:
         day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{clock}"}) for clock in ("", " hh:mm:ss"))
         for column, name in enumerate(table.columns):
             _write_text(sheet, 0, column, str(name), bold)
-        blocks = (block.to_numpy(object) for block in _blocks(table, _EXCEL_BLOCK, progress))
-        lines = (
-            line for cells in blocks for line in np.where(pd.isna(cells), np.array(None), cells).tolist()
-        )
-        for row, line in enumerate(lines, 1):
+        blocks = (_cells(block) for block in _blocks(table, _EXCEL_BLOCK, progress))
+        for row, line in enumerate(chain.from_iterable(blocks), 1):
             for column, value in enumerate(line):
                 if isinstance(value, bool):
                     sheet.write_boolean(row, column, value)

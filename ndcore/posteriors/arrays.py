@@ -18,7 +18,7 @@ from ndcore.data.reading.limits import MAX_CLASSES
 from ndcore.data.reading.options import SCALES, Scale
 from ndcore.data.reading.report import ColumnReport, find_bad_cells
 from ndcore.data.reading.scale import adding_up, to_probabilities
-from ndcore.posteriors.checks import as_table, check_truth, named_columns
+from ndcore.posteriors.checks import as_table, as_written, check_truth, named_columns
 from ndcore.posteriors.reading import FOLDS, FilePosteriors, PosteriorReport
 from ndcore.posteriors.table import HeldOut, Posteriors
 from ndcore.posteriors.training import rows_for
@@ -107,7 +107,7 @@ def from_arrays(
             f"held_out is one of {listing(get_args(HeldOut))}, and scale one of {listing(SCALES)}."
         )
     proba = as_frame(proba) if is_frame(proba) else as_table(proba)
-    values: Floats = np.asarray(as_table(proba), dtype=np.float64)
+    values: Floats = np.asarray(as_written(as_table(proba)), dtype=np.float64)
     n, k = values.shape
     classes = None if classes is None else np.asarray(classes, dtype=object).tolist()
     truth = _truth(y, proba, classes)

@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ndcore.arrays import Floats, Ints, Labels
+from ndcore.arrays import Bools, Floats, Ints, Labels
 from ndcore.data.reading.scale import sum_tolerance
+
+# Single precision holds this many decimals of a percentage.
+_DECIMALS = 5
 
 
 def as_table(proba: ArrayLike) -> Floats:
@@ -23,6 +26,25 @@ def as_table(proba: ArrayLike) -> Floats:
             f"Probabilities need one row a case and one column a class, but their shape is {table.shape}."
         )
     return table
+
+
+def as_written(block: Floats) -> Floats:
+    """``block``, with each single-precision row of short decimals, such as vote shares, as those decimals.
+
+    In single precision 0.3 is not three times 0.1, which would part classes that enter a set together.
+    """
+    if block.dtype != np.float32:
+        return block
+
+    def short(values: Floats) -> Bools:
+        return values.astype(np.float64).round(_DECIMALS).astype(np.float32) == values
+
+    rows = np.flatnonzero(short(block[:, 0]))
+    if not len(rows := rows[short(block[rows]).all(axis=1)]):
+        return block
+    wide = block.astype(np.float64)
+    wide[rows] = wide[rows].round(_DECIMALS)
+    return wide
 
 
 def row_sums(block: Floats, first_row: int = 0) -> Floats:
@@ -47,7 +69,7 @@ def row_sums(block: Floats, first_row: int = 0) -> Floats:
 
 def check_proba(proba: ArrayLike, first_row: int = 0) -> Floats:
     """A checked copy of ``proba`` in which every row sums to 1."""
-    table = as_table(proba)
+    table = as_written(as_table(proba))
     return table / row_sums(table, first_row)[:, None]
 
 

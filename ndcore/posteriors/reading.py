@@ -24,6 +24,7 @@ from ndcore.data.reading.spelling import likeness
 from ndcore.data.reading.table import Source, Table, read_table
 from ndcore.data.reading.target import check_classes, class_order, read_outcome, whole
 from ndcore.data.reading.words import without_gaps
+from ndcore.posteriors.checks import as_written
 from ndcore.posteriors.table import Posteriors
 
 FOLDS = 5
@@ -168,7 +169,7 @@ def build_posteriors(table: Table, options: ReadOptions | None = None) -> FilePo
     if guess:
         guesses = match_guesses(guess.words.renamed(whole).take(rows), labels, classes, guess.name)
     if guess or values.size <= _BLOCK_CELLS:
-        proba, faults = arrange(values.astype(np.float64), match.classes, classes, scale, guess, guesses)
+        proba, faults = arrange(values, match.classes, classes, scale, guess, guesses)
     else:
         proba, faults = _arrange_large(values, match.classes, classes, scale)
     del values
@@ -253,9 +254,11 @@ def _arrange_large(
     proba = values if in_place else np.empty((len(values), len(classes)))
     faults: dict[int, str] = {}
     for start in range(0, len(values), step := _BLOCK_CELLS // values.shape[1]):
-        block = values[start : start + step].astype(np.float64)
+        block = values[start : start + step]
         own, found = arrange(block, match, classes, scale, None, {})
-        proba[start : start + step] = own * block.sum(axis=1, keepdims=True) if kept else own
+        proba[start : start + step] = (
+            own * as_written(block).sum(axis=1, keepdims=True, dtype=float) if kept else own
+        )
         faults |= {start + row: fault for row, fault in found.items()}
     return proba, faults
 
@@ -270,7 +273,7 @@ def arrange(
 ) -> tuple[Floats, dict[int, str]]:
     """Probabilities in the order of ``classes`` from values in that of ``match``, and the faults."""
     # Sums round differently in another order, so the file's order of columns is dropped first.
-    columns = sorted(match, key=match.__getitem__)
+    columns, values = sorted(match, key=match.__getitem__), as_written(values).astype(np.float64, copy=False)
     proba, faults = to_probabilities(values[:, pd.Index(list(match)).get_indexer(columns)], scale, columns)
     if guess is None:
         given = list(dict.fromkeys([*sorted(match.values()), *classes]))

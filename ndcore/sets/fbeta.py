@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ndcore.arrays import Bools, Floats, Ints
-from ndcore.posteriors.checks import as_table, check_proba, row_sums
+from ndcore.posteriors.checks import as_table, as_written, check_proba, row_sums
 from ndcore.sets.base import Floors, Rule, by_column
 from ndcore.sets.beta import NEVER, check_beta
 from ndcore.sets.beta_rule import BetaRule
@@ -25,14 +25,14 @@ class FBeta(BetaRule):
         if self.max_size:
             return super().growth(block, first_row)
         row_sums(block, first_row)
-        return _ranked_entries(block)[1]
+        return _ranked_entries(as_written(block))[1]
 
     def steps(
         self, block: Floats, first_row: int, y: Ints, floors: Floors, limit: float
     ) -> tuple[Floats, Bools]:
         if floors is not None or self.max_size:
             return super().steps(block, first_row, y, floors, limit)
-        row_sums(block, first_row)
+        row_sums(block := as_written(block), first_row)
         ranked, entries = _ranked_entries(block, limit)
         right = ranked <= block[np.arange(len(y)), y]
         # Equal probabilities enter together, except at the top, where the first column is in from the start.
@@ -47,7 +47,7 @@ class FBeta(BetaRule):
 
         def fill(rows: slice) -> None:
             row_sums(proba[rows], rows.start)
-            sets[rows] = _above_threshold(proba[rows], limit)
+            sets[rows] = _above_threshold(as_written(proba[rows]), limit)
 
         list(map_blocks(fill, proba.shape))
         return sets
@@ -57,7 +57,7 @@ class FBeta(BetaRule):
             return super().covering(proba, y, floors)
 
         def of_block(rows: slice) -> Floats:
-            block, true = proba[rows].astype(np.float64, copy=False), y[rows]
+            block, true = as_written(proba[rows]).astype(np.float64, copy=False), y[rows]
             row_sums(block, rows.start)
             own = block[np.arange(len(block)), true]
             # S_r / p − r is the excess of the likelier classes over p, divided by p.

@@ -76,9 +76,12 @@ def test_a_large_workbook_is_a_job_that_can_be_cancelled(visitor, server, tmp_pa
     visitor.press("Cancel")
     wait_for(lambda: "stopped ('file'" in server.log.read_text())
     visitor.press("Start again")
-    sheet = pd.read_excel(io.BytesIO(visitor.download("Every row's answer (Excel)")), engine="calamine")
+    sheet = pd.read_excel(io.BytesIO(visitor.download("Every row's answer (Excel)")), engine="openpyxl")
     assert np.array_equal(sheet["size"], nd.predict_sets(nd.read_posteriors(path).proba).sum(axis=1))
     visitor.type_beta(2)
+    expect(visitor.page.get_by_role("button", name="Prepare every row's answer (Excel)")).to_be_visible()
+    visitor.type_beta(1)
+    visitor.settle()
     expect(visitor.page.get_by_role("button", name="Prepare every row's answer (Excel)")).to_be_visible()
 
 

@@ -51,9 +51,17 @@ def test_no_text_is_cut_in_silence_or_taken_for_markup(padding):
     sheet = openpyxl.load_workbook(io.BytesIO(to_excel(table)), read_only=True).active
     whole, long, emoji, markup, formula = (line[0] for line in sheet.iter_rows(2, 6, values_only=True))
     assert (whole, markup, formula) == (texts[0], *texts[3:5])
-    assert len(long) == 32_767 and long.endswith("The CSV file has all 40,000 characters.]")
-    assert len(emoji.encode("utf-16-le")) <= 2 * 32_767 and emoji.endswith("20,000 characters.]")
+    assert len(long) == 32_767 and long.startswith("[Cut short to fit a cell. The CSV file has all 40,000 ")
+    assert len(emoji.encode("utf-16-le")) <= 2 * 32_767 and "20,000 characters.] 😀" in emoji
     assert list(sheet.values)[-1][1:] == (len(texts) - 1, datetime(2026, 3, 1))
+
+
+def test_single_precision_is_written_with_its_own_digits():
+    table = pd.DataFrame({"p": np.float32([0.1, np.nan]), "name": ["a", "b"]})
+    assert list(openpyxl.load_workbook(io.BytesIO(to_excel(table))).active.values)[1:] == [
+        (0.1, "a"),
+        (None, "b"),
+    ]
 
 
 def test_a_workbook_past_the_limit_is_refused():

@@ -45,6 +45,7 @@ def table_buttons(label: str, name: str, table: TableToTake) -> None:
     for kind, title in (("csv", f"{label} (CSV)"), ("xlsx", f"{label} (Excel)")):
         file, key, making = f"{name}.{kind}", ("file", kind, table.key), (kind, table.build, table.arguments)
         if wanted.get(file) != key:
+            wanted.pop(file, None)
             release(file)
         if kind == "xlsx" and (obstacle := excel_obstacle(table.rows, table.columns)):
             st.button(title, disabled=True, icon=_ICON)
