@@ -1,24 +1,22 @@
 """Cross-validating ``blend``, beside its thorough form at an earlier commit, on the same folds.
 
-Files given as arguments are run in place of the bundled sets. It needs a clone with its history.
+Files given as arguments are run in place of the bundled sets.
 """
 
-import io
 import pickle
 import subprocess
 import sys
-import tarfile
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import ndcore as nd
+from benchmarks.history import ROOT, checked_out
 from benchmarks.timing import print_table, show_time
 from ndcore.data.catalog import CATALOG
 
-ROOT, THOROUGH = Path(__file__).parents[1], "fadc124"
+THOROUGH = "fadc124"
 # Runs in the folder of either version. A small table is repeated, since its F1 is the noisier.
 SCRIPT = """
 import pickle, sys, time
@@ -43,12 +41,9 @@ def run(folder: Path, data: nd.Dataset) -> list[float]:
 def main(files: Sequence[str] = ()) -> None:
     bundled = (nd.load_dataset(name) for name, entry in CATALOG.items() if entry.kind != "paper")
     lines, figures = [], []
-    with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", THOROUGH, "ndcore"], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as old:
-            old.extractall(folder, filter="data")
+    with checked_out(THOROUGH) as folder:
         for data in map(nd.read_dataset, files) if files else bundled:
-            (before, old_f1), (now, f1) = run(Path(folder), data), run(ROOT, data)
+            (before, old_f1), (now, f1) = run(folder, data), run(ROOT, data)
             figures.append((now / before, f1 - old_f1))
             lines.append(
                 [data.name, show_time(before), show_time(now), f"{now / before:.2f}", f"{f1 - old_f1:+z.2f}"]
