@@ -31,7 +31,7 @@ class Offer:
     rows: int | None
 
     def __str__(self) -> str:
-        said = f"A slower model, a blend of six, {self.gain}."
+        said = f"A slower learner, a blend of six models, {self.gain}."
         if self.rows:
             said += f" That is from a test of both on {self.rows:,} of the rows, so your figures will differ."
         return said
@@ -42,9 +42,15 @@ def budget() -> float:
     return setting("NDCORE_BLEND_SECONDS", _BUDGET_SECONDS)
 
 
+def _blend_fits(work: "Analysis") -> bool:
+    return all(work.revised(learner=SLOW).effort(tests).within_limit for tests in (True, False))
+
+
 def _trial(work: "Analysis") -> "Analysis | None":
     """The work on as many rows as the budget allows. Those that a guarantee keeps aside choose nothing."""
     if not (work.trains and work.specification.learner == QUICK and is_frame(work.table.X)):
+        return None
+    if not _blend_fits(work):
         return None
     spec, table, key = work.specification, work.table, work.data_key
     part = {"guarantee": False, "merge": (), "folds": FOLDS if is_splitter(spec.folds) else spec.folds}
@@ -56,7 +62,7 @@ def _trial(work: "Analysis") -> "Analysis | None":
         trial = work.revised(guarantee=False)
     slow = trial.revised(learner=SLOW)
     for rows in (None, *(size for size in SAMPLES if size < len(table.y))):
-        if (effort := slow.effort(rows=rows)).seconds <= budget() and effort.within_limit:
+        if slow.effort(rows=rows).seconds <= budget():
             trial = work.about(table, key, work.part, sample=rows, **part) if rows else trial
             # A class that the need names may have been kept aside whole.
             return trial if trial.names == work.names else None
@@ -78,8 +84,14 @@ def find_offer(work: "Analysis") -> Offer | None:
 def say_auto(quick: "Analysis") -> str:
     """Which learner ``auto`` takes in place of the quick one, and why."""
     if offer := find_offer(quick):
-        same = " The rows that score it also chose it, from these two." * (quick.aside is None)
+        same = " It was chosen on rows that also score it, which flatters it a little." * (
+            quick.aside is None
+        )
         return f"The learner is {SLOW}. {offer}{same}"
+    if not _blend_fits(quick):
+        return f"The learner is {QUICK}: {SLOW} would need more memory than a job may take."
     if _trial(quick) is None:
-        return f"The learner is {QUICK}: trying {SLOW} would take more than {budget():g} seconds of one core."
+        return (
+            f"The learner is {QUICK}: trying {SLOW} is past the budget of {budget():g} seconds of one core."
+        )
     return f"The learner is {QUICK}: {SLOW} does not do clearly better here."

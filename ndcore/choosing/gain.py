@@ -32,11 +32,15 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Gain:
-    """What is gained in the aim of a ``need``, or without one in recall and size."""
+    """What is gained in the aim of a ``need``, or without one in recall and size.
+
+    ``only_way`` says that the first learner falls short of a need that the second meets.
+    """
 
     need: Need | None
     before: Outcome
     after: Outcome
+    only_way: bool = False
 
     def __str__(self) -> str:
         old, new = self.before, self.after
@@ -49,7 +53,8 @@ class Gain:
         said = [f"{words.format(now)} instead of {then}" for words, now, then in figures if now != then]
         traded = (new.recall > old.recall) == (new.size > old.size)
         # The gain comes first, and its price after it.
-        return (", though it " if traded else ", and ").join(said if new.recall > old.recall else said[::-1])
+        said = said if new.recall > old.recall else said[::-1]
+        return "can meet your need: it " * self.only_way + (", though it " if traded else ", and ").join(said)
 
 
 def _lines(post: Posteriors, need: Need | None, decision: Decision) -> Floats:
@@ -88,15 +93,18 @@ def find_gain(
     def recall(side: int, drawn: Ints) -> float:
         return float(lines[side][1, drawn].mean())
 
+    def recall_gain() -> Gain | None:
+        gained = after.recall - before.recall
+        clear = gained > _LEAST_POINTS and _beyond_noise(gained, recall, posts[0], seed)
+        return Gain(None, before, after, only_way=bool(unmet[0] and not unmet[1])) if clear else None
+
+    # Where answers may not get longer, or cannot get shorter, a better model shows in its recall.
+    if unmet[0] and decisions[0].rule.max_size and (gain := recall_gain()):
+        return gain
+    if unmet[1]:
+        return None
     lower = bool(need and need.lower_is_better)
     gained = before.aim - after.aim if lower else after.aim - before.aim
-    worthwhile = gained > (_LEAST_SHARE * before.aim if lower else _LEAST_POINTS)
-    if worthwhile and not unmet[1] and _beyond_noise(gained, aim, posts[0], seed):
-        return Gain(need, before, after)
-    # Where answers cannot get shorter, or may not get longer, a better model shows in its recall.
-    no_longer = after.size <= before.size and not unmet[1]
-    if isinstance(need, RecallNeed) and (no_longer or (unmet[0] and decisions[0].rule.max_size)):
-        gained = after.recall - before.recall
-        if gained > _LEAST_POINTS and _beyond_noise(gained, recall, posts[0], seed):
-            return Gain(None, before, after)
-    return None
+    if gained > (_LEAST_SHARE * before.aim if lower else _LEAST_POINTS):
+        return Gain(need, before, after) if _beyond_noise(gained, aim, posts[0], seed) else None
+    return recall_gain() if isinstance(need, RecallNeed) and after.size <= before.size else None

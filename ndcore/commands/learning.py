@@ -122,7 +122,7 @@ def start_analysis(
     A saved one stays as it is but for the flags. Any other takes the ``default`` need if they set none and no
     β. The training is that of the held-out ``tests``, or else of one model.
     """
-    from ndcore.analysis.offer import AUTO, QUICK, say_auto
+    from ndcore.analysis.offer import AUTO, QUICK, SLOW, say_auto
     from ndcore.analysis.specification import Specification
     from ndcore.analysis.work import Analysis
 
@@ -141,6 +141,7 @@ def start_analysis(
         raise ValueError("Intervals need ordered classes. Give them from lowest to highest with --order.")
     if auto and work.trains:
         _weigh(work, tests=True)
+        tell([f"Choosing the learner: {QUICK} is tested first, and then {SLOW}."])
         tell([say_auto(work)])
         work = work.revised(learner=AUTO)
     _weigh(work, tests)

@@ -127,7 +127,20 @@ def test_past_the_budget_a_sample_is_tried_and_then_nothing(monkeypatch):
     monkeypatch.setenv("NDCORE_BLEND_SECONDS", str(work.revised(learner="blend").effort(rows=1100).seconds))
     assert abs(work.offer.rows - 1000) < 3 and "of the rows" in str(work.offer)
     monkeypatch.setenv("NDCORE_BLEND_SECONDS", "0")
-    assert work.offer is None and "would take more than 0 seconds" in say_auto(work)
+    assert work.offer is None and "past the budget of 0 seconds" in say_auto(work)
+
+
+def test_a_blend_that_cannot_fit_is_neither_tried_nor_taken(monkeypatch):
+    work = nd.analyse(rings(20_000), need=NEED, folds=2)
+    monkeypatch.setenv("NDCORE_MEMORY_GB", str(work.revised(learner="blend").effort(rows=2000).memory / 1e9))
+    assert work.effort().within_limit and "more memory than a job may take" in say_auto(work)
+    assert work.revised(learner="auto").specification.learner == "logistic"
+
+
+def test_it_says_so_where_only_the_blend_meets_the_need(quick):
+    limited = quick.revised(max_size=2)
+    assert limited.obstacle and not limited.revised(learner="blend").obstacle
+    assert "can meet your need: it has the true class in" in str(limited.offer)
 
 
 def test_the_command_makes_the_same_choice_and_says_why(quick, tmp_path, capsys):

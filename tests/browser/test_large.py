@@ -12,6 +12,7 @@ from benchmarks.driving import serve
 from benchmarks.estimates import mixed_table
 from benchmarks.memory import probabilities_file
 from benchmarks.traffic import count_bytes
+from ndcore.data.reading.limits import MAX_UPLOAD_BYTES
 from tests.analysis.test_offer import rings
 from tests.browser.visitor import wait_for
 
@@ -83,6 +84,18 @@ def test_a_large_workbook_is_a_job_that_can_be_cancelled(visitor, server, tmp_pa
     visitor.type_beta(1)
     visitor.settle()
     expect(visitor.page.get_by_role("button", name="Prepare every row's answer (Excel)")).to_be_visible()
+
+
+def test_an_upload_past_the_limit_is_turned_away_with_the_reason(visitor, tmp_path):
+    with (path := tmp_path / "large.csv").open("wb") as file:
+        file.truncate(MAX_UPLOAD_BYTES + 1)
+    visitor.open("/data")
+    visitor.page.locator("input[type=file]").set_input_files(path)
+    expect(visitor.page.get_by_test_id("stFileChip")).to_have_attribute("aria-invalid", "true")
+    said = visitor.page.get_by_test_id("stFileUploader").evaluate(
+        "e => getComputedStyle(e, '::after').content"
+    )
+    assert f"An upload may have {MAX_UPLOAD_BYTES // 10**6} MB" in said
 
 
 def test_a_first_load_and_a_click_on_the_map_stay_small(visitor):

@@ -26,7 +26,7 @@ class _Pending(Exception):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class _Trial(PageAnalysis):
-    """An analysis that never holds up the page, shows no progress and asks nothing."""
+    """An analysis that never holds up the page, shows no progress bar and asks nothing."""
 
     def run(self, step: Step) -> Any:
         key, call = job_of(step)
@@ -64,7 +64,8 @@ def offer(work: PageAnalysis) -> None:
     try:
         found = _Trial(**same).offer
     except _Pending as pending:
-        with place:
+        with place, st.container(key="trying"):
+            say("Trying a slower learner…", "small")
             _await(pending.job)
         return
     except ValueError:  # Nobody asked for the trial, so its failure is nobody's concern.
