@@ -76,31 +76,47 @@ class Column:
         """One cell, as typed."""
         return as_text(self.cells[int(row) : int(row) + 1])[0].as_py() or ""
 
-    def as_given(self, measured: bool = False) -> pd.Series:
+    def as_given(self, marked: Bools | None, measured: bool) -> pd.Series | np.ndarray:
         """The column to hand back: as it was stored, or as numbers where that loses nothing, or as typed.
 
-        Unless it is ``measured``, 1.1 and 1.10 may be two codes. A word among numbers stays a word.
+        ``marked`` has the cells that say more than a number, if it is a column of numbers. Unless it is
+        ``measured``, 1.1 and 1.10 may be two codes. A word among numbers stays a word.
         """
         if self.stored is not None:
             return self.stored.reset_index(drop=True)
-        text, known = as_text(self.cells), ~np.isnan(self.numbers)
-        typed = text.fill_null("").to_pandas().astype("str")
-        if not (measured or self.kind == "number") or not self._are_plain(known, measured):
-            return typed
-        numbers = pd.Series(self.numbers)
-        if not self.fractional and np.abs(self.numbers[known]).max() < 1e15:
-            numbers = numbers.astype("int64" if known.all() else "Int64")
+        known = ~np.isnan(self.numbers)
+        if marked is None or marked[known].any() or not self._are_plain(known, measured):
+            return self._typed()
+        whole = not self.fractional and np.abs(self.numbers[known]).max() < 1e15
+        if known.all():
+            return self.numbers.astype(np.int64) if whole else self.numbers
+        numbers, typed = pd.Series(self.numbers, dtype="Int64" if whole else None), self._typed()
         worded = ~known & (typed != "").to_numpy()
         return numbers.astype(object).where(~worded, typed) if worded.any() else numbers
 
+    def _typed(self) -> pd.Series:
+        return as_text(self.cells).fill_null("").to_pandas().astype("str")
+
     def _are_plain(self, known: Bools, measured: bool) -> bool:
-        """Whether the ``known`` cells say no more than their numbers do."""
-        numerals, cells = self.numerals, as_text(self.cells).filter(known)
+        """Whether the ``known`` cells have no unit and no doubt, and their numbers tell them apart."""
+        numerals = self.numerals
         if not known.any() or numerals.unit or (len(numerals.doubtful) and not self.decimal):
             return False
-        if pc.any(pc.match_substring_regex(cells, _MORE_THAN_A_NUMBER)).as_py():
-            return False
-        return measured or pc.count_distinct(cells).as_py() == len(pd.unique(self.numbers[known]))
+        if measured:
+            return True
+        spellings = pc.count_distinct(as_text(self.cells).filter(known)).as_py()
+        return bool(spellings == len(pd.unique(self.numbers[known])))
+
+
+def mark_more_than_numbers(columns: list[Column]) -> dict[Column, Bools]:
+    """Each column's cells that say more than a number. One search of all is far quicker on a wide table."""
+    if not columns:
+        return {}
+    texts = [as_text(column.cells) for column in columns]
+    chunks = [chunk for text in texts for chunk in getattr(text, "chunks", [text])]
+    found = pc.match_substring_regex(pa.chunked_array(chunks, pa.string()), _MORE_THAN_A_NUMBER)
+    marks = found.combine_chunks().fill_null(False).to_numpy(zero_copy_only=False)
+    return dict(zip(columns, marks.reshape(len(columns), -1), strict=True))
 
 
 def read_columns(grid: Grid, decimal: str | None, keep_blank: bool) -> tuple[list[Column], str | None]:

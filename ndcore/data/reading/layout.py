@@ -157,7 +157,11 @@ class _Judge:
 
 def _named_row(head: list[Row], used: list[int], expected: Collection[str]) -> int | None:
     wanted = {likeness(name) for name in expected}
-    found = {i: len(wanted & {likeness(tidy(cell)) for cell in head[i][1]}) for i in used[:30]}
+    found = {}
+    for i in used[:30]:
+        found[i] = len(wanted & {likeness(tidy(cell)) for cell in head[i][1]})
+        if 2 * found[i] > len(wanted) > 100:  # Rows this wide are slow to read, and no other will do better.
+            break
     best = max(found, key=found.__getitem__)
     return best if found[best] else None
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ndcore.arrays import Floats, Ints
 from ndcore.data.order import is_frame
-from ndcore.data.reading.columns import Column, read_columns
+from ndcore.data.reading.columns import Column, mark_more_than_numbers, read_columns
 from ndcore.data.reading.delimited import read_delimited
 from ndcore.data.reading.errors import Ambiguity, OptionError, listing
 from ndcore.data.reading.files import File, as_utf8, binary_format, load_bytes
@@ -111,7 +111,9 @@ class Table:
 
     def as_given(self, columns: Collection[Column], measured: Collection[Column] = ()) -> pd.DataFrame:
         """These columns to hand back, each in its type."""
-        given = {column.name: column.as_given(column in measured) for column in columns}
+        numeric = [c for c in columns if c.stored is None and (c in measured or c.kind == "number")]
+        marks = mark_more_than_numbers(numeric)
+        given = {column.name: column.as_given(marks.get(column), column in measured) for column in columns}
         return pd.DataFrame(given, index=pd.RangeIndex(len(self.lines)))
 
     def preview(self, rows: int = 20, columns: int = 100) -> pd.DataFrame:
