@@ -59,7 +59,8 @@ def own_file(visitor: int) -> FilePayload:
     """Every other uploader brings a saved analysis of their table."""
     if visitor % 2:
         return {"name": "mine.csv", "mimeType": "text/csv", "buffer": own_table(visitor)}
-    nd.analyse(nd.read_dataset(own_table(visitor)), need=nd.RecallNeed(0.9)).save(file := io.BytesIO())
+    data = nd.read_dataset(own_table(visitor), name="mine.csv")
+    nd.analyse(data, need=nd.RecallNeed(0.9)).save(file := io.BytesIO())
     return {"name": "mine.ndcore", "mimeType": "application/zip", "buffer": file.getvalue()}
 
 
