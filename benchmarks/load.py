@@ -93,6 +93,7 @@ async def arrive(browser: Browser, tally: Tally, visitor: int) -> Page:
     await page.goto(tally.server.url + ("/data" if visitor < UPLOADERS else "/"))
     if visitor < UPLOADERS:
         await page.locator("input[type=file]").set_input_files(own_file(visitor))
+        await expect(page.get_by_test_id("stMain")).to_contain_text("Use this file")
         await page.get_by_role("button", name="Use this file").click()
         await expect(page.get_by_test_id("stMain")).to_contain_text("In use: mine")
         await go(page, "Explore", PAGES["Explore"])

@@ -10,6 +10,7 @@ from ndcore.analysis.checking.check import Check
 from ndcore.analysis.checking.example import worked_example
 from ndcore.analysis.checking.words import LIMITS, check_tables, say_drift, say_recalls, say_verdict
 from ndcore.analysis.claims import say_in_use
+from ndcore.analysis.upload import File
 from ndcore.data.reading.errors import counted
 from ndcore.scenes.check import check_scene
 from pages.ui.charts.live import live
@@ -58,8 +59,11 @@ def _example(work: PageAnalysis) -> None:
 def _files(work: PageAnalysis) -> None:
     files = later_files(work)
     label = "Upload later rows with their true classes. Each file adds to those before it."
-    if file := take_file(label, "later"):
+
+    def add(file: File) -> None:
         files[:] = [*(new for new in files if new.file.digest != file.digest), NewFile(file)]
+
+    take_file(label, "later", add)
 
     def store(position: int, **options: Any) -> None:
         files[position] = files[position].corrected(**options)

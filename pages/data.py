@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from ndcore.analysis.upload import File
 from ndcore.data.catalog import CATALOG
 from ndcore.data.dataset import Dataset
 from ndcore.data.labels import encode_labels
@@ -74,13 +75,16 @@ def _catalog() -> None:
     table(pd.DataFrame(lines, columns=["Name", "Classes", "Rows", "Columns", "The question", "Credit"]))
 
 
+def _read(file: File) -> None:
+    with st.spinner("Reading the file…"):
+        start_draft(file)
+
+
 def bring_your_own(work: PageAnalysis | None) -> None:
     """The uploader, and the upload. ``work`` is None while the visitor's earlier data is gone."""
     formats = "a saved analysis, or a table as CSV or other text, Excel, Parquet, NumPy, ARFF or libsvm"
     label = f"Bring your own: {formats}. It stays in this server's memory."
-    if file := take_file(label, "data"):
-        with st.spinner("Reading the file…"):
-            start_draft(file)
+    if take_file(label, "data", _read):
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(

@@ -98,6 +98,19 @@ def test_an_upload_past_the_limit_is_turned_away_with_the_reason(visitor, tmp_pa
     assert f"An upload may have {MAX_UPLOAD_BYTES // 10**6} MB" in said
 
 
+def test_a_touch_of_the_page_while_a_file_is_read_does_not_lose_it(visitor):
+    visitor.open("/data")
+    wide = {
+        "name": "wide.csv",
+        "mimeType": "text/csv",
+        "buffer": as_csv(mixed_table(60, 30_000, 0, 0, 3)).encode(),
+    }
+    visitor.page.locator("input[type=file]").set_input_files(wide)
+    visitor.page.get_by_text("Reading the file…").wait_for()
+    visitor.page.get_by_text("Present", exact=True).click()
+    expect(visitor.page.get_by_role("button", name="Use this file")).to_be_visible()
+
+
 def test_a_first_load_and_a_click_on_the_map_stay_small(visitor):
     sizes = count_bytes(visitor.page)
     visitor.open("/")

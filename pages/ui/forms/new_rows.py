@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ndcore.analysis.new_cases import read_cases
+from ndcore.analysis.upload import File
 from ndcore.analysis.work import Analysis
 from ndcore.data.reading.new_rows import NewRows
 from pages.ui.forms.questions import dialect_form, explain
@@ -19,8 +20,11 @@ def new_rows(work: Analysis) -> tuple[Hashable, NewRows] | None:
     """The newest file, if it can be read for this analysis's source, and a key that stands for it."""
     own, source = desk(), work.source_key
     label = "Upload new rows. Columns are matched by name, and all of them come back with the answers."
-    if file := take_file(label, "new"):
+
+    def keep(file: File) -> None:
         own.new_draft = NewFile(file, source)
+
+    take_file(label, "new", keep)
     if (draft := own.new_draft) is None:
         return None
 

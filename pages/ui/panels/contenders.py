@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ndcore.analysis.upload import Upload
+from ndcore.analysis.upload import File, Upload
 from ndcore.learners.registry import LEARNERS
 from ndcore.posteriors.reading import FilePosteriors
 from pages.ui.forms.questions import explain
@@ -57,13 +57,15 @@ def learners(work: PageAnalysis) -> dict[str, PageAnalysis]:
 def files(work: PageAnalysis) -> dict[str, PageAnalysis]:
     """The probabilities in use, and any further files."""
     others = desk().rivals
-    if file := take_file(
-        f"Add another model's probabilities for the same classes (up to {MOST_FILES})", "rival"
-    ):
+
+    def add(file: File) -> None:
         rival = Upload(file).read(probabilities=True)
         own = work.upload.options if work.upload else rival.options
         alike = rival.read(group=own.group, order=own.order)
-        others[:] = [*others, rival if alike.error else alike][-MOST_FILES:]
+        earlier = [other for other in others if other.file is not file]
+        others[:] = [*earlier, rival if alike.error else alike][-MOST_FILES:]
+
+    take_file(f"Add another model's probabilities for the same classes (up to {MOST_FILES})", "rival", add)
 
     def store(position: int, **options: Any) -> None:
         others[position] = others[position].read(**options)

@@ -1,6 +1,6 @@
 """A visitor's own files. They stay in memory, on that visitor's desk alone."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ndcore.analysis.upload import File, Upload
 from ndcore.data.reading.limits import check_upload
@@ -18,30 +19,29 @@ from pages.ui.state.settings import UPLOAD, settings
 from pages.ui.text import section
 
 
-def take_file(label: str, key: str) -> File | None:
-    """An uploader that hands over each file once.
+def take_file(label: str, key: str, keep: Callable[[File], None]) -> bool:
+    """An uploader that hands each file to ``keep``, and says whether it just did. The widget forgets it.
 
-    The caller keeps it: the widget forgets on a page change.
+    Any touch of the page interrupts a run, so a file waits in the inbox until one call of ``keep`` has ended.
     """
+    inbox: list[File] = st.session_state.setdefault(f"{key}-inbox", [])
     turn = st.session_state.setdefault(f"{key}-uploads", 0)
-
-    def receive() -> None:
-        if uploaded := st.session_state[f"{key}-file-{turn}"]:
-            raw = uploaded.getvalue()
-            st.session_state[f"{key}-received"] = File.of(uploaded.name, raw)
-            st.session_state[f"{key}-uploads"] += 1
-            # Streamlit would hold every earlier upload until the visitor leaves.
-            if (context := get_script_run_ctx()) and isinstance(
-                context.uploaded_file_mgr, MemoryUploadedFileManager
-            ):
-                context.uploaded_file_mgr.remove_file(context.session_id, uploaded.file_id)
-
-    st.file_uploader(label, key=f"{key}-file-{turn}", on_change=receive)
-    file: File | None = st.session_state.pop(f"{key}-received", None)
-    with section():
-        check_upload(len(file.raw) if file else 0)
-        return file
-    return None
+    if isinstance(uploaded := st.session_state.get(f"{key}-file-{turn}"), UploadedFile):
+        inbox[:] = [File.of(uploaded.name, uploaded.getvalue())]
+        turn = st.session_state[f"{key}-uploads"] = turn + 1
+        # Streamlit would hold every earlier upload until the visitor leaves.
+        context = get_script_run_ctx()
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, uploaded.file_id)
+    st.file_uploader(label, key=f"{key}-file-{turn}")
+    kept = False
+    for file in inbox.copy():
+        with section():
+            check_upload(len(file.raw))
+            keep(file)
+            kept = True
+        inbox[:] = [newer for newer in inbox if newer is not file]
+    return kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,8 @@ def set_draft(upload: Upload | None) -> None:
 
 def start_draft(file: File) -> None:
     """Read a new file. One that was still waiting comes back if this one is discarded."""
-    earlier = draft()
+    if (earlier := draft()) and earlier.file is file:
+        return
     desk().earlier_draft = earlier if is_waiting() and earlier and earlier.table else None
     set_draft(Upload(file).read())
 
