@@ -74,7 +74,10 @@ async def act(page: Page, rng: random.Random, uploader: bool) -> None:
     if action == "page":
         await go(page, *rng.choice(list(PAGES.items())))
     elif action == "data":
-        await page.get_by_role("radio", name=rng.choice(["Vehicle", "Yeast", "Vowel"])).click()
+        name, box = rng.choice(["vehicle", "yeast", "vowel"]), page.get_by_role("combobox", name="Data set")
+        await box.click()
+        await box.fill(f"({name})")
+        await page.get_by_role("option", name=f"({name})").click()
     else:
         before = re.findall(r"beta=([^&]*)", page.url)
         if action == "drag":
@@ -134,7 +137,7 @@ async def run(server: Server) -> Tally:
         await asyncio.gather(*(work(page, tally, visitor) for visitor, page in enumerate(pages)))
         await expect(patient.get_by_test_id("stProgress")).to_be_visible()
         await browser.close()
-    await asyncio.sleep(5)
+    await asyncio.sleep(20)  # A closed tab keeps its jobs for 15 seconds.
     return tally
 
 
