@@ -1,4 +1,4 @@
-"""F1 at β = 1 of every learner, on bundled sets that played no part in the design of ``blend``.
+"""F1 at β = 1 of every learner, on the bundled sets that are not the paper's.
 
 Files given as arguments are run instead. For the paper's 14 sets, see ``ndcore study --learners blend``.
 """
