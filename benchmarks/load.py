@@ -67,6 +67,9 @@ def own_file(visitor: int) -> FilePayload:
 async def go(page: Page, title: str, heading: str) -> None:
     await page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
     await expect(page.locator("h1")).to_contain_text(heading)
+    if title == "Regions":  # The other map has no β.
+        await page.get_by_role("radio", name="Answers at β").click()
+        await page.get_by_text("Lay the answers over U").wait_for()
 
 
 async def act(page: Page, rng: random.Random, uploader: bool) -> None:
