@@ -152,7 +152,7 @@ def main() -> None:
     stopped = Counter(re.findall(r"^stopped (\('testing'.*)", log, re.MULTILINE))
     twice = [key for key, count in (trained - stopped).items() if count > 1]
     freed = any("'letter'" in key for key in stopped)
-    faults = [*tally.faults, *re.findall(r"^Traceback.*", log, re.MULTILINE)]
+    faults = [*tally.faults, *re.findall(r"^Traceback.*(?:\n .*)*\n.*", log, re.MULTILINE)]
     header = [
         "Errors or mixed-up data",
         "Trainings",
