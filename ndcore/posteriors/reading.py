@@ -254,11 +254,9 @@ def _arrange_large(
     proba = values if in_place else np.empty((len(values), len(classes)))
     faults: dict[int, str] = {}
     for start in range(0, len(values), step := _BLOCK_CELLS // values.shape[1]):
-        block = values[start : start + step]
+        block = as_written(values[start : start + step]).astype(np.float64, copy=False)
         own, found = arrange(block, match, classes, scale, None, {})
-        proba[start : start + step] = (
-            own * as_written(block).sum(axis=1, keepdims=True, dtype=float) if kept else own
-        )
+        proba[start : start + step] = own * block.sum(axis=1, keepdims=True) if kept else own
         faults |= {start + row: fault for row, fault in found.items()}
     return proba, faults
 

@@ -24,15 +24,14 @@ class FBeta(BetaRule):
     def growth(self, block: Floats, first_row: int) -> Floats:
         if self.max_size:
             return super().growth(block, first_row)
-        row_sums(block, first_row)
-        return _ranked_entries(as_written(block))[1]
+        return _ranked_entries(_checked(block, first_row))[1]
 
     def steps(
         self, block: Floats, first_row: int, y: Ints, floors: Floors, limit: float
     ) -> tuple[Floats, Bools]:
         if floors is not None or self.max_size:
             return super().steps(block, first_row, y, floors, limit)
-        row_sums(block := as_written(block), first_row)
+        block = _checked(block, first_row)
         ranked, entries = _ranked_entries(block, limit)
         right = ranked <= block[np.arange(len(y)), y]
         # Equal probabilities enter together, except at the top, where the first column is in from the start.
@@ -46,8 +45,7 @@ class FBeta(BetaRule):
         sets, limit = np.empty(proba.shape, dtype=bool), float(self.limit(value))
 
         def fill(rows: slice) -> None:
-            row_sums(proba[rows], rows.start)
-            sets[rows] = _above_threshold(as_written(proba[rows]), limit)
+            sets[rows] = _above_threshold(_checked(proba[rows], rows.start), limit)
 
         list(map_blocks(fill, proba.shape))
         return sets
@@ -57,8 +55,7 @@ class FBeta(BetaRule):
             return super().covering(proba, y, floors)
 
         def of_block(rows: slice) -> Floats:
-            block, true = as_written(proba[rows]).astype(np.float64, copy=False), y[rows]
-            row_sums(block, rows.start)
+            block, true = _checked(proba[rows], rows.start).astype(np.float64, copy=False), y[rows]
             own = block[np.arange(len(block)), true]
             # S_r / p − r is the excess of the likelier classes over p, divided by p.
             with np.errstate(divide="ignore", over="ignore"):
@@ -78,6 +75,13 @@ def check_floors(floors: Floors, rule: Rule, classes: int) -> None:
         raise ValueError(f"{rule.title} takes one value for all classes, and no floors.")
     if floors is not None and check_beta(floors).shape != (classes,):
         raise ValueError(f"β must be one number, or one for each of the {classes} classes.")
+
+
+def _checked(block: Floats, first_row: int) -> Floats:
+    """As ``check_proba``, without the copy that scaling the rows takes."""
+    written = as_written(block)
+    row_sums(written, first_row)
+    return written
 
 
 def _ranked_entries(block: Floats, limit: float = np.inf) -> tuple[Floats, Floats]:
